@@ -41,9 +41,9 @@ def limb_pairs(*elements: int) -> bytes:
 
 
 def comb_entry(comb: int, index: int) -> bytes:
-    """Four teeth 16 bits apart, each worth +1/2 or -1/2. The top one is positive."""
-    teeth = sum((1 if (index | 8) >> tooth & 1 else -1) << 16 * tooth for tooth in range(4))
-    x, y = base_times(teeth << 64 * comb, 2)
+    """Four teeth 32 bits apart, each worth +1/2 or -1/2. The top one is positive."""
+    teeth = sum((1 if (index | 8) >> tooth & 1 else -1) << 32 * tooth for tooth in range(4))
+    x, y = base_times(teeth << 128 * comb, 2)
     half = pow(2, -1, P)
     return limb_pairs((y + x) * half, (y - x) * half, D * x * y)
 
@@ -68,8 +68,8 @@ def literal(name: str, comment: str, data: bytes) -> str:
 
 
 def source() -> str:
-    combs = b"".join(comb_entry(comb, index) for comb in range(4) for index in range(8))
-    start = limb_pairs(*base_times(2**256 - 1, 2 * 2**16), 1)
+    combs = b"".join(comb_entry(comb, index) for comb in range(2) for index in range(8))
+    start = limb_pairs(*base_times(2**256 - 1, 2 * 2**32), 1)
     return (
         '"""Little-endian constants. Written by tools/generate_crypto_tables.py: do not edit."""\n'
         + literal("SHA512_START", "From the square roots of 8 primes.", root_fractions(2, 8))
@@ -78,7 +78,7 @@ def source() -> str:
         + literal("ORDER", "L, the order of the base point.", L.to_bytes(32, "little"))
         + literal(
             "POINTS",
-            "4 combs of 8 points as (y + x)/2, (y - x)/2, dxy; then the starting point as x, y, 1.",
+            "2 combs of 8 points as (y + x)/2, (y - x)/2, dxy; then the starting point as x, y, 1.",
             combs + start,
         )
     )

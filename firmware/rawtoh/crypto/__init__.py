@@ -4,7 +4,7 @@ import micropython
 
 
 @micropython.viper
-def wipe(buffer: object, size: int):
+def wipe(buffer: object, size: int) -> object:
     data = ptr8(buffer)
     for i in range(size):
         data[i] = 0

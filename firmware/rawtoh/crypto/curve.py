@@ -1,8 +1,8 @@
 """Multiples of the Ed25519 base point B, by signed combs.
 
 Count each bit of a 256-bit scalar s as +1/2 if it is set and -1/2 if not. The bits then add up to
-s - (2^256 - 1)/2, and the starting point, doubled 16 times, makes up the difference. Four bits, 16
-apart, pick one of a comb's 8 points and its sign. Four combs cover the scalar in 16 columns.
+s - (2^256 - 1)/2, and the starting point, doubled 32 times, makes up the difference. Four bits, 32
+apart, pick one of a comb's 8 points and its sign. Two combs cover the scalar in 32 columns.
 
 The formulas are those of RFC 8032, 5.1.4, in extended coordinates. They have no special cases.
 """
@@ -29,26 +29,33 @@ _E = const(160)
 _F = const(180)
 _G = const(200)
 _H = const(220)
-WORK_BYTES = const(4 * 240)
+# Then two single words. They are secret, so they never leave the workspace.
+_INDEX = const(240)
+_NEGATE = const(241)
+WORK_BYTES = const(4 * 242)
 
 _POINT_WORDS = const(30)
-_START = const(32)
+_START = const(16)
 
 
 @micropython.viper
-def _teeth(scalar: object, position: int) -> int:
-    """The scalar's bits at `position` and 16, 32 and 48 above it."""
+def _choose(w: ptr32, scalar: object, position: int) -> object:
+    """Set the index and the sign from the bits at `position` and 32, 64 and 96 above it."""
     s = ptr8(scalar)
     teeth = 0
     for tooth in range(4):
-        teeth |= (s[(position >> 3) + 2 * tooth] >> (position & 7) & 1) << tooth
-    return teeth
+        teeth |= (s[(position >> 3) + 4 * tooth] >> (position & 7) & 1) << tooth
+    # The table's points have a positive top tooth. Flipping all four teeth negates a point.
+    negate = (teeth >> 3) - 1
+    w[_INDEX] = (teeth ^ negate) & 7
+    w[_NEGATE] = negate & 0x1FFF
 
 
 @micropython.viper
-def _select(w: ptr32, out: int, first: int, count: int, index: int):
+def _select(w: ptr32, out: int, first: int, count: int) -> object:
     """Load point `first + index` into three elements, reading all `count` candidates."""
     table = ptr32(POINTS)
+    index = w[_INDEX]
     for word in range(_POINT_WORDS):
         pair = 0
         at = first * _POINT_WORDS + word
@@ -80,31 +87,30 @@ def _double(w: ptr32) -> None:
     _finish(w)
 
 
-def _add(w: ptr32, negate: int) -> None:
+def _add(w: ptr32) -> None:
     """Add the table point, or subtract it. It is stored halved, which saves doubling Z."""
-    swap(w, _PLUS, _MINUS, negate)
+    swap(w, _PLUS, _MINUS, _NEGATE)
     add_subtract(w, _Y, _X, _Y, _X)
     multiply(w, _Y, _PLUS, _Y)
     multiply(w, _X, _MINUS, _X)
     multiply(w, _T, _DXY, _T)
     add_subtract(w, _Y, _X, _H, _E)
     add_subtract(w, _Z, _T, _G, _F)
-    swap(w, _F, _G, negate)
+    swap(w, _F, _G, _NEGATE)
     _finish(w)
 
 
 def multiply_base(result: bytearray, w: ptr32, scalar: bytearray) -> Iterator[None]:
-    """Encode scalar * B in 32 bytes, yielding now and then. The caller wipes `w`."""
-    _select(w, _X, _START, 1, 0)
-    for column in range(15, -1, -1):
+    """Encode scalar * B in 32 bytes, yielding now and then. `w` must start as zeros."""
+    _select(w, _X, _START, 1)
+    for column in range(31, -1, -1):
         _double(w)
-        for comb in range(4):
-            teeth = _teeth(scalar, 64 * comb + column)
-            # The table has a positive top tooth. Flipping all four teeth negates a point.
-            negate = teeth >> 3 ^ 1
-            _select(w, _PLUS, 8 * comb, 8, (teeth ^ 7 * negate) & 7)
-            _add(w, negate)
-        yield
+        for comb in range(2):
+            _choose(w, scalar, 128 * comb + column)
+            _select(w, _PLUS, 8 * comb, 8)
+            _add(w)
+        if column % 2 == 0:
+            yield
     yield from invert(w, _Z, _E, _F)
     multiply(w, _X, _E, _X)
     multiply(w, _Y, _E, _Y)

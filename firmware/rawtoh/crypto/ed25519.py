@@ -27,12 +27,12 @@ class _Job:
 
     def _expand(self, seed: bytes) -> Iterator[None]:
         yield from sha512.hash_into(self.key, self.hash_work, seed)
-        self.key[0] &= 0xF8
-        self.key[31] = self.key[31] & 0x7F | 0x40
+        scalar.clamp(self.key)
 
     def _hash_to_scalar(self, result: bytearray, *parts: sha512.Bytes) -> Iterator[None]:
         yield from sha512.hash_into(self.digest, self.hash_work, *parts)
         scalar.reduce(result, self.digest)
+        yield
 
     def derive(self, public_key: bytearray, seed: bytes) -> Iterator[None]:
         yield from self._expand(seed)
@@ -48,6 +48,7 @@ class _Job:
         yield from self._hash_to_scalar(challenge, r, public_key, message)
         scalar.add_product(self.nonce, challenge, self.key)
         scalar.reduce(s, self.nonce)
+        yield
 
     async def run(self, steps: Iterator[None]) -> None:
         try:

@@ -23,7 +23,7 @@ _WRAP = const(19 << 5)  # what a limb above the top is worth: 2^260 modulo p
 
 
 @micropython.viper
-def multiply(w: ptr32, x: int, y: int, out: int):
+def multiply(w: ptr32, x: int, y: int, out: int) -> object:
     """out = x * y, by Horner's rule: shift the sum up a limb, then add one limb of x times y.
 
     A column gathers at most 19 products below 2^26, one below 2^22, and two wrapped parts below
@@ -79,7 +79,7 @@ def multiply(w: ptr32, x: int, y: int, out: int):
 
 
 @micropython.viper
-def add_subtract(w: ptr32, x: int, y: int, plus: int, minus: int):
+def add_subtract(w: ptr32, x: int, y: int, plus: int, minus: int) -> object:
     """plus = x + y and minus = x - y. Adding 2p limb by limb keeps the difference positive."""
     sum_top = w[x + _TOP] + w[y + _TOP]
     difference_top = w[x + _TOP] - w[y + _TOP] + 2 * 0xFF
@@ -98,16 +98,16 @@ def add_subtract(w: ptr32, x: int, y: int, plus: int, minus: int):
 
 
 @micropython.viper
-def swap(w: ptr32, x: int, y: int, condition: int):
-    """Exchange x and y if the condition is 1, and do the same work if it is 0."""
+def swap(w: ptr32, x: int, y: int, mask: int) -> object:
+    """Exchange x and y if the word at `mask` has 13 ones, and do the same work if it is 0."""
     for i in range(20):
-        change = (w[x + i] ^ w[y + i]) & -condition
+        change = (w[x + i] ^ w[y + i]) & w[mask]
         w[x + i] = w[x + i] ^ change
         w[y + i] = w[y + i] ^ change
 
 
 @micropython.viper
-def encode(w: ptr32, x: int, result: object):
+def encode(w: ptr32, x: int, result: object) -> object:
     """Write x modulo p as 32 little-endian bytes."""
     out = ptr8(result)
     bits = count = 0

@@ -9,7 +9,14 @@ from rawtoh.crypto.tables import ORDER
 
 
 @micropython.viper
-def subtract_if_fits(number: object, modulus: object):
+def clamp(scalar: object) -> object:
+    s = ptr8(scalar)
+    s[0] = s[0] & 0xF8
+    s[31] = s[31] & 0x7F | 0x40
+
+
+@micropython.viper
+def subtract_if_fits(number: object, modulus: object) -> object:
     """Bring a 32-byte number that is below twice the modulus below the modulus."""
     n = ptr8(number)
     m = ptr8(modulus)
@@ -25,7 +32,7 @@ def subtract_if_fits(number: object, modulus: object):
 
 
 @micropython.viper
-def reduce(result: object, wide: object):
+def reduce(result: object, wide: object) -> object:
     """Set 32 bytes to 64 bytes modulo L, by long division a byte at a time."""
     r = ptr8(result)
     digits = ptr8(wide)
@@ -46,7 +53,7 @@ def reduce(result: object, wide: object):
 
 
 @micropython.viper
-def add_product(total: object, left: object, right: object):
+def add_product(total: object, left: object, right: object) -> object:
     """Add left * right to the first 32 bytes of `total`, which becomes 64 bytes long."""
     t = ptr8(total)
     a = ptr8(left)

@@ -32,7 +32,7 @@ WORK_BYTES = const(2 * (_SCHEDULE + 4 * 80))
 
 
 @micropython.viper
-def _schedule(work: object):
+def _schedule(work: object) -> object:
     octets = ptr8(work)
     for i in range(_BLOCK_BYTES):
         octets[2 * _SCHEDULE + (i ^ 7)] = octets[i]  # words arrive big-endian
@@ -57,7 +57,7 @@ def _schedule(work: object):
 
 
 @micropython.viper
-def _rounds(work: object):
+def _rounds(work: object) -> object:
     w = ptr16(work)
     constants = ptr16(SHA512_ROUNDS)
     for i in range(32):
@@ -89,7 +89,7 @@ def _rounds(work: object):
 
 
 @micropython.viper
-def _accumulate(work: object, digest: object):
+def _accumulate(work: object, digest: object) -> object:
     w = ptr16(work)
     out = ptr8(digest)
     for word in range(0, 32, 4):

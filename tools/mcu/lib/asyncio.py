@@ -146,7 +146,7 @@ async def wait_for_ms(awaitable: object, ms: int) -> object:
         task.waiting.append(waiter)
         await sleep_ms(0 if task.done() else ms)
         if not task.done():
-            raise TimeoutError
+            raise TimeoutError  # noqa: UP041
         return await task
     finally:
         task.waiting.clear()
