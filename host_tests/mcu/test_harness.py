@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 
 import harness
 import pytest
@@ -109,3 +110,11 @@ async def main():
 asyncio.run(main())
 """
     assert harness.run(script).split() == ["500", "2000", "10"]
+
+
+@pytest.mark.parametrize("seconds", [0, 951_868_799, 1_798_761_599, 4_107_542_400])
+def test_calendar_stand_in(seconds):
+    printed = harness.run(
+        f"import time; date = time.gmtime({seconds}); print(date, time.mktime(date))"
+    )
+    assert printed == f"{time.gmtime(seconds)[:8]} {seconds}\n"

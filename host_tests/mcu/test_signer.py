@@ -46,11 +46,10 @@ def test_keys_and_signatures(crypto, suite):
     assert printed.splitlines() == script_output(cases)
 
 
-def test_the_pico_2_ws_code_signs_too():
+def test_the_pico_2_ws_code_signs_too(crypto):
     files = harness.compiled("rawtoh/crypto/*.py", march="armv7emsp")
-    # Only the header's architecture changes: qemu's processor has Thumb-2, but the port would
-    # refuse the files.
-    as_armv6m = {name: code[:2] + b"\x13" + code[3:] for name, code in files.items()}
+    # qemu's processor has Thumb-2, but the port would refuse these files with their own header.
+    as_armv6m = {name: crypto[name][:4] + code[4:] for name, code in files.items()}
     cases = random_cases(range(0, 300, 10))
     printed = harness.run(SIGN_SCRIPT, as_armv6m | {"cases.txt": script_input(cases)})
     assert printed.splitlines() == script_output(cases)

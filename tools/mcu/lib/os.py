@@ -2,6 +2,7 @@
 
 import random
 import struct
+from collections import namedtuple
 
 from mcu import linux
 
@@ -41,3 +42,8 @@ def listdir(path: str = "") -> list[str]:
 
 def urandom(size: int) -> bytes:
     return bytes(random.getrandbits(8) for _ in range(size))
+
+
+def uname() -> tuple[str, ...]:
+    fields = namedtuple("uname", "sysname nodename release version machine")
+    return fields("rp2", "rp2", "1.23.0", "v1.23.0", "qemu with RP2040")
