@@ -56,7 +56,6 @@ if TYPE_CHECKING:
 
 
 _FADE_MS = const(300)
-_MAX_KEY = const(64)
 _WHITE = const(0xFFFFFF)
 _FLAME = const(0xFF8000)
 
@@ -202,7 +201,7 @@ def setup(addon: Addon) -> None:
         effect: Annotated[Literal[Effect, "solid"], "The animation"] = "blink",
         duration_ms: Annotated[int, "How long it plays", 1, 600_000] = 3000,
         priority: Annotated[int, "A higher one interrupts a lower", 0, 100] = 50,
-        key: Annotated[str | None, "Alerts with one key and zone merge; 64 characters"] = None,
+        key: Annotated[str | None, "Alerts with the same key and zone merge", 0, 64] = None,
         zone: ZoneName = None,
     ) -> AlertTaken:
         """Play on top of the base look for a while, then show the base look as it is by then.
@@ -210,8 +209,6 @@ def setup(addon: Addon) -> None:
         Up to 16 alerts play or wait. One that is interrupted plays its remaining time later.
         """
         zones = select(zone)
-        if key and len(key) > _MAX_KEY:
-            raise InvalidParams("key is longer than 64 characters")
         status = scene.alerts.add(zones, key, effect, parse(color), duration_ms, priority)
         strip.show()
         return {"status": status}

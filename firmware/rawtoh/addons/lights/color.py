@@ -43,21 +43,12 @@ _NAMES = (
 )
 
 # First and last code points of what chat clients slip in to get past duplicate filters.
+# U+DB40 to U+DFFF are the halves that JSON escapes U+E0000 and its neighbours in.
 _INVISIBLE = (
-    (0xAD, 0xAD),
-    (0x34F, 0x34F),
-    (0x180E, 0x180E),
-    (0x200B, 0x200F),
-    (0x202A, 0x202E),
-    (0x2060, 0x206F),
-    (0x2800, 0x2800),
-    (0x3164, 0x3164),
-    (0xDB40, 0xDB43),  # with the next: U+E0000.. as the two halves that JSON escapes it in
-    (0xDC00, 0xDFFF),
-    (0xFE00, 0xFE0F),
-    (0xFEFF, 0xFEFF),
-    (0xE0000, 0xE0FFF),
-)
+    0xAD, 0xAD, 0x34F, 0x34F, 0x180E, 0x180E, 0x200B, 0x200F, 0x202A, 0x202E, 0x2060, 0x206F,
+    0x2800, 0x2800, 0x3164, 0x3164, 0xDB40, 0xDB43, 0xDC00, 0xDFFF, 0xFE00, 0xFE0F,
+    0xFEFF, 0xFEFF, 0xE0000, 0xE0FFF,
+)  # fmt: skip
 _WIDE_SPACES = "\xa0\u2009\u202f\u3000"
 
 _one = array("I", [0])
@@ -131,75 +122,27 @@ def _hex(text: bytes) -> int:
 
 def _visible(char: str) -> str:
     code = ord(char)
-    for first, last in _INVISIBLE:
-        if first <= code <= last:
+    for at in range(0, len(_INVISIBLE), 2):
+        if _INVISIBLE[at] <= code <= _INVISIBLE[at + 1]:
             return ""
     return " " if char in _WIDE_SPACES else char
 
 
 def _spelled(text: bytes) -> int:
+    if (b"," in text or b" " in text) and text[:1].isdigit():
+        text = b"rgb(%s)" % text
     if text.endswith(b")"):
-        function, arguments = text[:-1].split(b"(")
-        return _function(function.strip(), arguments)
-    if text[:1].isdigit() and (b"," in text or b" " in text):
-        return _function(b"rgb", text)
+        from .css import function  # few viewers type these, so most boards never load it
+
+        return function(text[:-1])
     if text.startswith(b"#") and len(text) in (5, 9):
-        alpha = -(len(text) // 4)
-        color = _hex(text[:alpha])
-        opacity = (_hex(b"#" + text[alpha:] * 3) & 255) / 255
-        return _pack([(color >> shift & 255) / 255 for shift in (16, 8, 0)], opacity)
-    name = b" %s#" % b"".join(text.split())
+        digits = len(text) // 4
+        opacity = _hex(b"#" + text[-digits:] * 3) & 255
+        color = _hex(text[:-digits])
+        return sum(((color >> at & 255) * opacity + 127) // 255 << at for at in (0, 8, 16))
+    name = b" %s#" % text.replace(b" ", b"")
     at = _NAMES.find(name)
     if at >= 0:
         at += len(name)
         text = _NAMES[at : at + 6]
     return _hex(text)
-
-
-def _function(name: bytes, arguments: bytes) -> int:
-    words = arguments.replace(b",", b" ").replace(b"/", b" ").split()
-    opacity = _share(words.pop(), 1) if len(words) == 4 else 1
-    first, second, third = words
-    if name in (b"rgb", b"rgba"):
-        return _pack([_share(word, 255) for word in words], opacity)
-    if name not in (b"hsl", b"hsla"):
-        raise ValueError
-    hour = _turns(first) * 12
-    light = _share(third, 100)
-    reach = _share(second, 100) * min(light, 1 - light)
-    # Each channel is strongest within two hours of its own place on the colour wheel.
-    distances = [abs((hour - place + 6) % 12 - 6) for place in (0, 4, 8)]
-    return _pack([light + reach * max(-1, min(3 - away, 1)) for away in distances], opacity)
-
-
-def _turns(word: bytes) -> float:
-    for unit, circle in (b"deg", 360), (b"grad", 400), (b"rad", 6.2831853), (b"turn", 1):
-        if word.endswith(unit):
-            return _number(word[: -len(unit)]) / circle
-    return _number(word) / 360
-
-
-def _share(word: bytes, whole: int) -> float:
-    """0 to 1, from a percentage or from a number out of `whole`."""
-    if word.endswith(b"%"):
-        word, whole = word[:-1], 100
-    return max(0, min(_number(word) / whole, 1))
-
-
-def _number(word: bytes) -> float:
-    if word == b"none":
-        return 0
-    # float() alone would take "nan" and "1_0", and on MicroPython "." and "e1" too.
-    if word.strip(b"0123456789+-.e") or not word.lstrip(b"+-.")[:1].isdigit():
-        raise ValueError
-    number = float(word)
-    if not abs(number) < 1e6:
-        raise ValueError
-    return number
-
-
-def _pack(channels: list[float], opacity: float) -> int:
-    color = 0
-    for channel in channels:
-        color = color << 8 | int(channel * opacity * 255 + 0.5)
-    return color

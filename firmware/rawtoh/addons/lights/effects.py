@@ -26,7 +26,7 @@ def wipe(frame: array, count: int, color: int, clock: int) -> None:
 
 
 @micropython.viper
-def breathe(frame: ptr32, count: int, color: int, clock: int):
+def breathe(frame: ptr32, count: int, color: int, clock: int) -> object:
     depth = (~clock if clock & 0x8000 else clock) >> 7 & 255
     color |= depth * depth * (768 - 2 * depth) * 7 >> 19 << 24
     while count:
@@ -35,7 +35,7 @@ def breathe(frame: ptr32, count: int, color: int, clock: int):
 
 
 @micropython.viper
-def chase(frame: ptr32, count: int, color: int, clock: int):
+def chase(frame: ptr32, count: int, color: int, clock: int) -> object:
     lit = (clock & 0xFFFF) >> 14
     while count:
         count -= 1
@@ -43,7 +43,7 @@ def chase(frame: ptr32, count: int, color: int, clock: int):
 
 
 @micropython.viper
-def comet(frame: ptr32, count: int, color: int, clock: int):
+def comet(frame: ptr32, count: int, color: int, clock: int) -> object:
     length = count << 8  # places are in 256ths of an LED
     head = (clock & 0xFFFF) * count >> 8
     fading = 0x10000 // (count // 4 + 1)
@@ -57,7 +57,7 @@ def comet(frame: ptr32, count: int, color: int, clock: int):
 
 
 @micropython.viper
-def fire(frame: ptr32, count: int, color: int, clock: int):
+def fire(frame: ptr32, count: int, color: int, clock: int) -> object:
     """Each LED drifts from one random heat to the next. Green cools first, as in a flame."""
     noise = ptr8(_NOISE)
     while count:
@@ -71,7 +71,7 @@ def fire(frame: ptr32, count: int, color: int, clock: int):
 
 
 @micropython.viper
-def rainbow(frame: ptr32, count: int, color: int, clock: int):
+def rainbow(frame: ptr32, count: int, color: int, clock: int) -> object:
     step = 0x1000000 // count
     while count:
         count -= 1
@@ -86,7 +86,7 @@ def rainbow(frame: ptr32, count: int, color: int, clock: int):
 
 
 @micropython.viper
-def sparkle(frame: ptr32, count: int, color: int, clock: int):
+def sparkle(frame: ptr32, count: int, color: int, clock: int) -> object:
     """Over a faint glow, each LED flares once a period, to a random height."""
     noise = ptr8(_NOISE)
     while count:

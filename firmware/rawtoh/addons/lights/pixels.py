@@ -20,14 +20,14 @@ def fraction(part: int, whole: int) -> int:
 
 
 @micropython.viper
-def fill(frame: ptr32, start: int, stop: int, color: int):
+def fill(frame: ptr32, start: int, stop: int, color: int) -> object:
     while start < stop:
         frame[start] = color
         start += 1
 
 
 @micropython.viper
-def dim(frame: ptr32, count: int, level: int):
+def dim(frame: ptr32, count: int, level: int) -> object:
     """Apply each LED's shade and a level out of 255. It rounds up, so what is lit stays lit."""
     while count:
         count -= 1
@@ -38,7 +38,7 @@ def dim(frame: ptr32, count: int, level: int):
 
 
 @micropython.viper
-def mix(frame: ptr32, count: int, other: ptr32, weight: int):
+def mix(frame: ptr32, count: int, other: ptr32, weight: int) -> object:
     """Keep `weight` 256ths of the frame and take the rest from the other one."""
     rest = 256 - weight
     while count:
@@ -52,13 +52,14 @@ def mix(frame: ptr32, count: int, other: ptr32, weight: int):
 
 @micropython.viper
 def encode(
-    frame: ptr32, at: int, step: int, count: int, wire: ptr8, table: ptr8, gain: int, skip: int
+    frame: ptr32, wire: ptr8, count: int, step: int, table: ptr8, gain: int, skip: int
 ) -> int:
-    """Put a frame on the wire from byte `at` on, and return the sum of the bytes written.
+    """Write a frame as the strip's bytes, `step` apart or backward, and return their sum.
 
     `table` is the gamma curve, then the places of red, green, blue and white (4 if there is
     none). `gain` is in 65,536ths. `skip` is a mask: only one LED in skip + 1 is lit.
     """
+    at = 0 if step > 0 else step - step * count
     red_at = table[256]
     green_at = table[257]
     blue_at = table[258]
@@ -102,10 +103,11 @@ def encode(
 
 
 @micropython.viper
-def flashes(frame: ptr32, count: int, marks: ptr16, ticks: int, record: bool) -> int:
+def flashes(frame: ptr32, marks: ptr16, count: int, side: int, ticks: int) -> int:
     """How many LEDs would start a flash too soon after their last, `ticks` of 4 ms later.
 
-    A flash starts when an LED that has fallen by a quarter rises by as much again.
+    A flash starts when an LED that has fallen by a quarter rises by as much again. Each LED
+    has two marks: the one on `side` is read, and the other is written, to use if the frame is sent.
     """
     early = 0
     while count:
@@ -114,7 +116,7 @@ def flashes(frame: ptr32, count: int, marks: ptr16, ticks: int, record: bool) ->
         if level:
             luminance = (level >> 16) * 2 + (level >> 8 & 255) * 5 + (level & 255)
             level = 12 + (luminance * 15 >> 7)
-        mark = marks[count]
+        mark = marks[count << 1 | side]
         extreme = mark & 255
         rising = mark & _RISING
         wait = (mark >> _WAIT_SHIFT) - ticks
@@ -132,6 +134,5 @@ def flashes(frame: ptr32, count: int, marks: ptr16, ticks: int, record: bool) ->
             wait = _FLASH_TICKS
         elif level > extreme:
             level = extreme
-        if record:
-            marks[count] = wait << _WAIT_SHIFT | rising | level
+        marks[count << 1 | side ^ 1] = wait << _WAIT_SHIFT | rising | level
     return early

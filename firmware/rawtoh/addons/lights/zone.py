@@ -5,7 +5,7 @@ from array import array
 from micropython import const
 
 from .effects import EFFECTS
-from .pixels import dim, fill, fraction, mix
+from .pixels import dim, encode, fill, flashes, fraction, mix
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -46,21 +46,22 @@ class Look:
             self.age = (self.age + ms) % (self.period << 8)
 
     def paint(self, frame: array) -> None:
-        count = len(frame)
-        period = self.period
-        if period:
-            clock = self.age // period << 16 | fraction(self.age % period, period)
-            EFFECTS[self.kind][0](frame, count, self.color, clock)
+        if self.period:
+            clock = self.age // self.period << 16 | fraction(self.age % self.period, self.period)
+            EFFECTS[self.kind][0](frame, len(frame), self.color, clock)
         elif self.pixels:
             frame[:] = self.pixels
         else:
-            fill(frame, 0, count, self.color)
+            fill(frame, 0, len(frame), self.color)
             if self.kind == "progress" and self.progress < 1:
-                # Any progress shows, and only all of it fills the bar.
-                lit = max(1, min(int(self.progress * count + 0.5), count - 1))
-                fill(frame, lit if self.progress else 0, count, self.background)
-                if count == 1 and self.progress:
-                    frame[0] = ((self.color & 0xFEFEFE) + (self.background & 0xFEFEFE)) >> 1
+                self._paint_rest(frame, len(frame))
+
+    def _paint_rest(self, frame: array, count: int) -> None:
+        """Any progress shows, and only all of it fills the bar."""
+        lit = min(max(1, int(self.progress * count + 0.5)), count - 1) if self.progress else 0
+        fill(frame, lit, count, self.background)
+        if count == 1 and self.progress:
+            frame[0] = ((self.color & 0xFEFEFE) + (self.background & 0xFEFEFE)) >> 1
 
     def describe(self, **state: Any) -> Any:
         state["look"] = self.kind
@@ -77,20 +78,23 @@ class Look:
 
 
 class Zone:
-    """Its frames run from its own first LED; `at` and `step` place them on the wire."""
+    """Its frames run from its own first LED, whichever way that lies on the strip."""
 
-    def __init__(self, name: str, settings: dict, width: int) -> None:
+    def __init__(
+        self, name: str, settings: dict, wire: bytearray, width: int, table: bytes
+    ) -> None:
         self.name = name
         self.start = start = settings["start"]
         self.count = count = settings["count"]
         self.reserved = settings["reserved"]
-        self.step = -width if settings["reversed"] else width
-        self.at = width * (start + count - 1 if self.step < 0 else start)
+        self._wire = memoryview(wire)[width * start :]
+        self._step = -width if settings["reversed"] else width
+        self._table = table
         self.look = Look()
         self.alert: Alert | None = None
         self.set_brightness(100)
         self.frame = words(count)
-        self.marks = array("H", bytes(2 * count))  # of the flash limit
+        self._marks = array("H", bytes(4 * count))  # of the flash limit
         self._before = words(count)
         self.load = self._load_before = self.fade_left = self._fade_ms = 0
 
@@ -130,6 +134,12 @@ class Zone:
     def paint(self) -> None:
         (self.alert or self.look).paint(self.frame)
         dim(self.frame, self.count, self._level)
+
+    def encode(self, gain: int, skip: int) -> int:
+        return encode(self.frame, self._wire, self.count, self._step, self._table, gain, skip)
+
+    def flashes_early(self, side: int, ticks: int) -> bool:
+        return flashes(self.frame, self._marks, self.count, side, ticks) * 4 >= self.count
 
     def blend(self, load: int) -> int:
         """Apply the transition to the frame and to its load on the supply.
