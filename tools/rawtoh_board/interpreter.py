@@ -1,5 +1,6 @@
 """Real MicroPython for the desktop, from conda-forge."""
 
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,10 @@ from rawtoh_board.paths import CACHE
 _RELEASE = "1.29"
 _PREFIX = CACHE / f"micropython-{_RELEASE}"
 _PROGRAM = _PREFIX / "bin" / "micropython"
+
+# The firmware needs viper, and MicroPython has no code generator for 64-bit ARM.
+MARCH = "x64"
+AVAILABLE = sys.platform != "win32" and platform.machine() == "x86_64"
 
 _INSTALLER = f"""
 import asyncio, os, sys, rattler
@@ -32,7 +37,7 @@ def installed_micropython() -> Path | None:
 
 def install_micropython() -> Path | None:
     """Download it on first use. None where there is no build, as on Windows, or no network."""
-    if not installed_micropython() and sys.platform != "win32":
+    if not installed_micropython() and AVAILABLE:
         print(f"Fetching MicroPython {_RELEASE} from conda-forge...", file=sys.stderr)
         done = subprocess.run(
             [sys.executable, "-c", _INSTALLER, _PREFIX], capture_output=True, text=True
@@ -43,4 +48,4 @@ def install_micropython() -> Path | None:
 
 
 if __name__ == "__main__":
-    sys.exit(0 if install_micropython() else "The tests need MicroPython.")
+    sys.exit(0 if install_micropython() or not AVAILABLE else "The tests need MicroPython.")

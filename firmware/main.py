@@ -1,0 +1,3 @@
+from rawtoh.app import main
+
+main()

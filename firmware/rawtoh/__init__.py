@@ -1,0 +1,1 @@
+"""Firmware that makes a board a module of a Rawtoh hub."""

@@ -1,0 +1,1 @@
+"""Built-in features, on the same API as the add-ons that users write."""

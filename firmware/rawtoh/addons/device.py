@@ -1,0 +1,71 @@
+"""The board itself."""
+
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Annotated, Literal, TypedDict
+
+    from rawtoh.runtime.addon import Addon
+
+    Firmware = Annotated[str, "The version of rawtoh-board"]
+    Uptime = Annotated[int, "Seconds since the board started"]
+
+    class FailedAddon(TypedDict):
+        name: str
+        error: str
+
+    class Info(TypedDict):
+        board: Annotated[str, "The board, as MicroPython names it"]
+        chip: Annotated[str | None, "The chip that the profile names"]
+        firmware: Firmware
+        micropython: Annotated[str, "The version of MicroPython"]
+        uptime_s: Uptime
+        reset_cause: Literal["power_on", "hard", "watchdog", "deep_sleep", "soft"]
+        free_heap: Annotated[int, "Free bytes in Python's heap"]
+        rssi: Annotated[int | None, "Wi-Fi signal in dBm"]
+        reconnects: Annotated[int, "Connections since the first"]
+        dropped_events: Annotated[int, "Events that a full queue or an outage cost"]
+        failed_addons: Annotated[list[FailedAddon], "Add-ons that failed to load, or crashed"]
+        settings_error: Annotated[str | None, "Why stored settings are being ignored"]
+        safe_mode: Annotated[bool, "Add-ons are off after repeated crashes"]
+        last_crash: Annotated[str | None, "What ended the last run, if it crashed"]
+
+
+def setup(addon: Addon) -> None:
+    board = addon.board
+    reason = "boot"
+    announced = False
+
+    @addon.event
+    def online(
+        reason: Annotated[Literal["boot", "reconnect"], "boot for the first connection"],
+        firmware: Firmware,
+        uptime_s: Uptime,
+    ) -> None:
+        """The board has connected. Use it to repaint state that changed during an outage."""
+
+    @addon.method
+    def info() -> Info:
+        """Versions, uptime, memory, signal and anything that has gone wrong."""
+        # An absent field is one that the script editor has a type for; null is not.
+        return {key: value for key, value in board.info().items() if value is not None}  # type: ignore
+
+    @addon.method
+    async def identify() -> None:
+        """Blink the strip white for three seconds, to tell this board from others."""
+        await addon.call("lights.alert", {"color": "white", "key": "identify", "priority": 100})
+
+    def announce() -> None:
+        nonlocal reason, announced
+        if not announced:
+            online.emit(reason=reason, firmware=board.firmware, uptime_s=board.uptime_s())
+            reason, announced = "reconnect", True
+
+    def on_state(state: str) -> None:
+        nonlocal announced
+        if state == "connecting":
+            announced = False
+
+    online.on_subscribe(announce)
+    addon.on_state(on_state)

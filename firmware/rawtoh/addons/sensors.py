@@ -1,0 +1,2 @@
+def setup(addon: object) -> None:
+    pass

@@ -1,0 +1,90 @@
+"""The parts of a running board, wired together."""
+
+import gc
+import os
+from time import ticks_add, ticks_diff, ticks_ms
+
+from rawtoh.link.supervisor import Link
+from rawtoh.runtime.loader import Loader
+from rawtoh.runtime.registry import Registry
+from rawtoh.system import build, wifi
+from rawtoh.system.boot_record import BootRecord
+from rawtoh.system.settings import Settings
+
+# Namespace, module (also its section of the settings), lazy. The lights come back first.
+_BUILT_IN = (
+    ("lights", "lights", False),
+    ("status_led", "status_led", False),
+    ("button", "buttons", False),
+    ("encoder", "encoders", False),
+    ("sensor", "sensors", False),
+    ("inputs", "inputs", True),
+    ("device", "device", False),
+)
+
+
+class Board:
+    """Add-ons may read chip, firmware, reset_cause, state, uptime_s() and info()."""
+
+    firmware = build.VERSION
+
+    def __init__(self, boot: BootRecord) -> None:
+        self._boot = boot
+        self._uptime_s = 0
+        self._counted_to = ticks_ms()
+        self.reset_cause = boot.reset_cause
+        self.reboot_wanted = False
+        self.settings = Settings()
+        self.chip = self.settings.current.get("chip")
+        self.registry = Registry()
+        self.loader = Loader(self.registry, self)
+        self.link = Link(self.registry, self.loader.announce)
+
+    @property
+    def state(self) -> str:
+        return self.link.state
+
+    def load_addons(self) -> None:
+        """Bring the running add-ons into line with the settings."""
+        settings = self.settings.current
+        entries = [
+            (name, "rawtoh.addons." + module, settings.get(module) or {}, lazy)
+            for name, module, lazy in _BUILT_IN
+        ]
+        for name, own in sorted((settings.get("addons") or {}).items()):
+            entries.append((name, "addons." + name, own, own.get("load") == "lazy"))
+        if self._boot.safe_mode:
+            # device.info stays, so that the hub can ask what happened.
+            for entry in entries:
+                if entry[0] != "device":
+                    self.loader.failures[entry[0]] = "safe mode; see device.info"
+        self.loader.apply(entries)
+
+    def uptime_s(self) -> int:
+        """Must be called every few days, before the ticks wrap."""
+        seconds = ticks_diff(ticks_ms(), self._counted_to) // 1000
+        self._counted_to = ticks_add(self._counted_to, seconds * 1000)
+        self._uptime_s += seconds
+        return self._uptime_s
+
+    def info(self) -> dict:
+        gc.collect()
+        system = os.uname()
+        return {
+            "board": system.machine,
+            "chip": self.chip,
+            "firmware": self.firmware,
+            "micropython": system.release,
+            "uptime_s": self.uptime_s(),
+            "reset_cause": self.reset_cause,
+            "free_heap": gc.mem_free(),
+            "rssi": wifi.signal_dbm(),
+            "reconnects": max(self.link.connections - 1, 0),
+            "dropped_events": self.registry.outbox.dropped,
+            "failed_addons": [
+                {"name": name, "error": error} for name, error in self.loader.failures.items()
+            ],
+            "settings_error": self.settings.problem,
+            "safe_mode": self._boot.safe_mode,
+            "last_crash": self._boot.last_crash,
+        }

@@ -1,0 +1,1 @@
+"""Enrollment and the connection to the hub. Knows no add-on."""

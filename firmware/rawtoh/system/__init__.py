@@ -1,0 +1,1 @@
+"""What the chip and its port provide: flash, radio, clock, sockets, watchdog."""

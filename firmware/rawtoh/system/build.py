@@ -1,0 +1,10 @@
+"""Facts and files that the host adds when it compiles the firmware."""
+
+import json
+
+import rawtoh
+
+FOLDER: str = rawtoh.__path__  # type: ignore
+
+with open(FOLDER + "/build.json") as _file:
+    VERSION, BUILT_AT = json.load(_file)

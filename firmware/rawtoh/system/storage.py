@@ -1,0 +1,72 @@
+"""JSON files on the flash that hold their old or their new content, whenever power fails."""
+
+import errno
+import json
+import os
+
+from micropython import const
+
+from rawtoh.protocol import strict_json
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+_FORMAT = const(1)
+
+
+def load(name: str, default: Any = None) -> Any:
+    """The default if nothing was saved. Raises ValueError if the file cannot be used."""
+    try:
+        with open(name + ".json", "rb") as file:
+            stored = json.load(file)
+        version, data = stored["format"], stored["data"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOENT:
+            return default
+        raise ValueError(name + ".json is damaged")
+    if version != _FORMAT:
+        raise ValueError(name + ".json is from a newer firmware")
+    return data
+
+
+def load_fields(name: str, kind: type, fields: tuple[str, ...]) -> dict | None:
+    """A saved dictionary that has these fields, all of this kind; None if there is no file."""
+    data = load(name)
+    if data is not None and not (
+        isinstance(data, dict) and all(isinstance(data.get(field), kind) for field in fields)
+    ):
+        raise ValueError(name + ".json is damaged")
+    return data
+
+
+def save(name: str, data: object) -> None:
+    text = strict_json.dumps({"format": _FORMAT, "data": data})
+    try:
+        with open(name + ".tmp", "wb") as file:
+            file.write(text)
+        os.rename(name + ".tmp", name + ".json")
+    except OSError:
+        _remove(name + ".tmp")
+        raise
+
+
+def erase(name: str) -> None:
+    _remove(name + ".tmp")
+    _remove(name + ".json")
+
+
+def _remove(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError as error:
+        if error.errno != errno.ENOENT:
+            raise
+
+
+def make_directory(path: str) -> None:
+    try:
+        os.mkdir(path)
+    except OSError as error:
+        if error.errno != errno.EEXIST:
+            raise

@@ -1,0 +1,3 @@
+from rawtoh_board.cli import app
+
+app(prog_name="rawtoh-board")

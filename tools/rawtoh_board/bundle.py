@@ -1,0 +1,114 @@
+"""Every file that the firmware needs on a board's flash."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import certifi
+import mpy_cross
+
+from rawtoh_board.declarations import Schema, bounds_keywords, built_in_addons, read_declarations
+from rawtoh_board.errors import UserError
+from rawtoh_board.paths import FIRMWARE
+
+# Let's Encrypt's, which the hosted hub uses. Each root costs heap in every handshake.
+_ROOTS = ("ISRG Root X1", "ISRG Root X2")
+
+
+def build(addons: dict[str, Path], march: str | None) -> dict[str, bytes]:
+    """The files by their paths on the flash. With no architecture, Python stays source."""
+    sources = {
+        path.relative_to(FIRMWARE).as_posix(): path.read_bytes()
+        for path in sorted((FIRMWARE / "rawtoh").rglob("*.py"))
+    }
+    files = {
+        "rawtoh/build.json": _json([version("rawtoh-board"), int(time.time())]),
+        "rawtoh/roots.pem": _roots(),
+    }
+    for path in built_in_addons().values():
+        module = path.parent.name if path.name == "__init__.py" else path.stem
+        files[f"rawtoh/addons/{module}.json"] = _call_rules(path)
+    for name, path in addons.items():
+        files[f"addons/{name}.json"] = _call_rules(path)
+        sources[f"addons/{name}.py"] = _as_utf8(path)
+    files |= compile_all(sources, march) if march else sources
+    return files | {"main.py": (FIRMWARE / "main.py").read_bytes()}
+
+
+def profile_json(settings: dict[str, Any]) -> bytes:
+    return _json({"format": 1, "data": settings})
+
+
+def write_files(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def compile_all(sources: dict[str, bytes], march: str) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        write_files(sources, Path(folder))
+        return dict(pool.map(lambda name: _compile(Path(folder), name, march), sources))
+
+
+def _compile(folder: Path, name: str, march: str) -> tuple[str, bytes]:
+    # The name is for tracebacks, and stays in the heap, so it is the short one.
+    short_name = "/".join(name.split("/")[-2:])
+    done = subprocess.run(
+        [mpy_cross.mpy_cross, f"-march={march}", "-s", short_name, name],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        reason = " ".join(done.stderr.split()).removeprefix("Traceback (most recent call last): ")
+        raise UserError(f"MicroPython cannot compile {name}: {reason}")
+    compiled = name.removesuffix(".py") + ".mpy"
+    return compiled, (folder / compiled).read_bytes()
+
+
+def _as_utf8(path: Path) -> bytes:
+    """MicroPython chokes on the byte order mark that Notepad may write."""
+    return path.read_text(encoding="utf-8-sig").encode()
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def _roots() -> bytes:
+    labelled = dict(
+        re.findall(
+            r'# Label: "(.*?)".*?(-----BEGIN.*?END CERTIFICATE-----\n)', certifi.contents(), re.S
+        )
+    )
+    return "".join(labelled[root] for root in _ROOTS).encode()
+
+
+def _call_rules(path: Path) -> bytes:
+    """In the form that the firmware's runtime/params.py describes."""
+    methods = [declared for declared in read_declarations(path) if declared.result]
+    return _json({method.name: _field_rules(method.fields) for method in methods})
+
+
+def _field_rules(schema: Schema) -> dict[str, list[Any]]:
+    return {
+        name: _rule(field, name in schema["required"])
+        for name, field in schema["properties"].items()
+    }
+
+
+def _rule(schema: Schema, required: bool) -> list[Any]:
+    detail = schema.get("enum")
+    if "items" in schema:
+        detail = _rule(schema["items"], True)
+    elif "properties" in schema:
+        detail = _field_rules(schema)
+    return [schema["type"], required, *map(schema.get, bounds_keywords(schema)), detail]

@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    flash: Annotated[Path, typer.Option("--dir", help="The folder that is the board's flash.")],
+    wires: Annotated[
+        int | None,
+        typer.Option(metavar="PORT", min=1, max=65535, help="Loopback port for buttons and LEDs."),
+    ] = None,
+    heap: Annotated[
+        str, typer.Option(metavar="SIZE", help="MicroPython's heap. Objects here are 64-bit.")
+    ] = "512K",
+    cpython: Annotated[bool, typer.Option("--cpython", help="Do not use MicroPython.")] = False,
+    board: Annotated[str, typer.Option(metavar="PROFILE", help="Its wiring.")] = "simulator",
+) -> None:
+    """Run the firmware on a simulated board. This terminal is its serial console."""
+    from rawtoh_board.profile import load_profile
+    from rawtoh_board.sim.launcher import heap_bytes, simulate
+
+    raise typer.Exit(simulate(load_profile(board), flash, wires, heap_bytes(heap), cpython))

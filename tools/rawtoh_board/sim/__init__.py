@@ -1,0 +1,1 @@
+"""A board made of fakes, on which the real firmware runs."""

@@ -1,0 +1,35 @@
+"""Boots the simulated board on CPython."""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+from rawtoh_board.sim.cpython.desktop import Desktop
+
+
+def _write(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _read_keys(desktop: Desktop) -> None:
+    """In a thread, since Windows cannot poll its standard input."""
+    while True:
+        keys = os.read(0, 4096)
+        desktop.loop.call_soon_threadsafe(desktop.keyboard.type, keys)
+        if not keys:
+            return
+
+
+def main() -> None:
+    desktop = Desktop(asyncio.SelectorEventLoop(), Path(sys.argv[1]), Path.cwd(), _write)
+    threading.Thread(target=_read_keys, args=[desktop], daemon=True).start()
+    desktop.importer.load("wires").attach(json.loads(os.environ["RAWTOH_DESK"]))
+    desktop.importer.load("main")
+    desktop.exit_now(0)
+
+
+main()

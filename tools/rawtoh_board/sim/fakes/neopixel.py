@@ -1,0 +1,37 @@
+"""The frozen driver's interface. A write puts the buffer on the wires and blocks as theirs does."""
+
+import world
+from machine import Pin
+
+_US_PER_BYTE = 10
+
+
+class NeoPixel:
+    ORDER = (1, 0, 2, 3)
+
+    def __init__(self, pin: Pin, n: int, bpp: int = 3, timing: int = 1) -> None:
+        self.pin, self.n, self.bpp = pin, n, bpp
+        self.buf = bytearray(n * bpp)
+        pin.init(Pin.OUT)
+
+    def __len__(self) -> int:
+        return self.n
+
+    def __setitem__(self, index: int, color: tuple) -> None:
+        start = index * self.bpp
+        for channel in range(self.bpp):
+            self.buf[start + self.ORDER[channel]] = color[channel]
+
+    def __getitem__(self, index: int) -> tuple:
+        return tuple(self.buf[index * self.bpp + place] for place in self.ORDER[: self.bpp])
+
+    def fill(self, color: tuple) -> None:
+        for index in range(self.n):
+            self[index] = color
+
+    def write(self) -> None:
+        if self.pin.id == (world.wiring.get("lights") or {}).get("pin"):
+            world.send({"leds": self.buf.hex()})
+        else:
+            world.send({"pin": self.pin.id, "pixels": self.buf.hex()})
+        world.block(len(self.buf) * _US_PER_BYTE, interrupts_off=world.is_rp2())

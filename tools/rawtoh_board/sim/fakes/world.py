@@ -1,0 +1,123 @@
+"""The physical world around one simulated board. The other fakes read it; tests change it."""
+
+import asyncio
+
+import desktop
+
+chip = "esp32"
+reset_cause = "power_on"
+wiring: dict = {}  # the profile, with its defaults
+
+# Time. The ticks wrap soon after boot, so that careless arithmetic shows at once.
+ticks_at_boot = (1 << 30) - 10_000
+clock_error_s = 0  # the board's date less the true one
+booted_us = desktop.now_us()
+
+# The radio.
+networks: dict[str, str] | None = None  # name: password. None lets any name and password in
+router_up = True
+join_ms = 20
+reports_wrong_password = True
+radio_wedged = False  # claims to be connected and passes nothing, until it is powered off
+radio_starts = 0
+association = 0  # counts up whenever Wi-Fi drops, which kills the sockets from before
+
+# The network beyond it.
+dns_up = True
+ntp_up = True
+ntp_error_s = 0
+hosts: dict[str, str] = {}  # names that DNS knows, besides those that the computer does
+routes: dict[tuple[str, int], int] = {}  # (address, port): the loopback port that plays it
+datagrams = 0
+open_sockets = 0
+most_per_write = 1 << 30
+most_per_read = 1 << 30
+tls_out_of_memory = False
+tls_handshake_ms = 0  # for how long the handshake's arithmetic blocks
+
+# Pins, and what hangs on them.
+driven: dict[int | str, int] = {}  # by something outside; absent means floating
+outputs: dict[int | str, int] = {}
+edge_handlers: dict = {}  # pin: what the Pin fake does when its level may have changed
+sensors: dict[str, dict] = {}  # name: its wiring, plus "celsius", which is None when unplugged
+listeners: list = []  # each is given every message that goes out on the wires
+
+_SCHEDULER_DEPTH = 8
+_alarms: list[tuple] = []  # (due in us, callback), earliest first
+_soft_interrupts: list = []
+_masked_interrupts: list = []
+_blocking = False
+_interrupts_off = False
+
+
+def is_rp2() -> bool:
+    return chip.startswith("rp2")
+
+
+def send(message: dict) -> None:
+    for listener in listeners:
+        listener(message)
+
+
+def drive(pin: int | str, level: int | None) -> None:
+    """Pull a pin high or low from outside, or let go of it."""
+    if level is None:
+        driven.pop(pin, None)
+    else:
+        driven[pin] = level
+    if pin in edge_handlers:
+        edge_handlers[pin]()
+
+
+def after(delay_us: int, callback) -> None:  # noqa: ANN001
+    """Make something happen on time, even while the firmware is blocked."""
+    due = desktop.now_us() + delay_us
+    at = len(_alarms)
+    while at and _alarms[at - 1][0] > due:
+        at -= 1
+    _alarms.insert(at, (due, callback))
+    asyncio.create_task(_ring_at(due))
+
+
+async def _ring_at(due: int) -> None:
+    while desktop.now_us() < due:
+        await asyncio.sleep_ms((due - desktop.now_us() + 999) // 1000)
+    _ring_until(desktop.now_us())
+
+
+def _ring_until(end: int) -> None:
+    while _alarms and _alarms[0][0] <= end:
+        due, callback = _alarms.pop(0)
+        desktop.sleep_us(max(0, due - desktop.now_us()))
+        callback()
+
+
+def wait(duration_us: int) -> None:
+    """Sleep, as time.sleep does: soft interrupts still run."""
+    end = desktop.now_us() + duration_us
+    _ring_until(end)
+    desktop.sleep_us(max(0, end - desktop.now_us()))
+
+
+def block(duration_us: int, interrupts_off: bool = False) -> None:
+    """Spend time in C code. Soft interrupts wait for its end, and so may hard ones."""
+    global _blocking, _interrupts_off
+    _blocking, _interrupts_off = True, interrupts_off
+    try:
+        wait(duration_us)
+    finally:
+        _blocking = _interrupts_off = False
+    for waiting in _masked_interrupts, _soft_interrupts:
+        while waiting:
+            waiting.pop(0)()
+
+
+def interrupt(handler, hard: bool) -> None:  # noqa: ANN001
+    if _interrupts_off:
+        # The hardware remembers that there was an edge, not how many.
+        if handler not in _masked_interrupts:
+            _masked_interrupts.append(handler)
+    elif hard or not _blocking:
+        handler()
+    elif len(_soft_interrupts) < _SCHEDULER_DEPTH:
+        _soft_interrupts.append(handler)

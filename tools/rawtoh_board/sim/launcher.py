@@ -1,0 +1,93 @@
+"""Runs the board as a child process, and starts it again whenever it resets."""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from rawtoh_board import bundle, interpreter
+from rawtoh_board.errors import UserError
+from rawtoh_board.profile import Profile, resolve
+from rawtoh_board.sim import staging
+from rawtoh_board.sim.switchboard import Switchboard
+
+# How the child ends, in `desktop`: by machine.reset(), or by its watchdog's SIGALRM.
+_RESET_CAUSES = {100: "hard", -14: "watchdog", 114: "watchdog"}
+
+
+def heap_bytes(size: str) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *([km]?)(?:i?b)?", size.strip().lower())
+    count = int(float(match[1]) * 1024 ** " km".index(match[2] or " ")) if match else 0
+    if not 64 * 1024 <= count <= 1024**3:
+        raise UserError(f"--heap takes a size from 64K to 1024M, such as 400K, not {size!r}.")
+    return count
+
+
+def simulate(profile: Profile, flash: Path, wires: int | None, heap: int, cpython: bool) -> int:
+    micropython = None if cpython else interpreter.install_micropython()
+    os.umask(0o077)  # the flash holds a private key and a Wi-Fi password
+    try:
+        bundle.write_files({"profile.json": bundle.profile_json(profile.settings)}, flash)
+    except OSError as error:
+        raise UserError(f"Cannot use {flash} as the flash: {error.strerror}.") from None
+
+    with tempfile.TemporaryDirectory(prefix="rawtoh-sim-") as code, _keys_unbuffered():
+        staging.stage(Path(code), profile.addons, interpreter.MARCH if micropython else None)
+        if micropython:
+            # asyncio comes first, to keep the real clock that its C half uses.
+            start = "import asyncio, sys; sys.path[:1] = sys.argv[1:2]; import power_on"
+            command = [str(micropython), "-i", "-X", f"heapsize={heap}", "-c", start, code]
+        else:
+            command = [sys.executable, "-P", "-m", "rawtoh_board.sim.cpython", code]
+        print(f"[sim] running on {'MicroPython' if micropython else 'CPython'}", flush=True)
+        try:
+            return asyncio.run(_keep_powered(command, flash, resolve(profile.settings), wires))
+        except (KeyboardInterrupt, asyncio.CancelledError):
+            return 0
+
+
+async def _keep_powered(command: list[str], flash: Path, wiring: object, wires: int | None) -> int:
+    this_task = asyncio.current_task()
+    assert this_task
+    signal.signal(
+        signal.SIGTERM, lambda *_: this_task.get_loop().call_soon_threadsafe(this_task.cancel)
+    )
+    switchboard = Switchboard()
+    port = await switchboard.start(wires)
+    cause = "power_on"
+    while True:
+        desk = {"wiring": wiring, "inputs": switchboard.inputs(), "port": port, "cause": cause}
+        env = os.environ | {"TZ": "UTC", "RAWTOH_DESK": json.dumps(desk, ensure_ascii=False)}
+        child = await asyncio.create_subprocess_exec(*command, cwd=flash, env=env)
+        try:
+            status = await child.wait()
+        finally:
+            if child.returncode is None:
+                child.kill()
+                await child.wait()
+        if status not in _RESET_CAUSES:
+            return status
+        cause = _RESET_CAUSES[status]
+
+
+@contextlib.contextmanager
+def _keys_unbuffered() -> Iterator[None]:
+    """The firmware does its own echo and line editing, as it does on a serial port."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+    import tty
+
+    before = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin, termios.TCSANOW)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

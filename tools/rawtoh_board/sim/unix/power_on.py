@@ -1,0 +1,17 @@
+"""Boots the simulated board on MicroPython. Importing it runs the firmware."""
+
+import json
+import select
+import sys
+
+import desktop
+import wires
+
+wires.attach(json.loads(desktop.files.getenv("RAWTOH_DESK")))
+__import__("main")
+
+# Go on to the REPL, unless the firmware stopped because its input ended.
+_poller = select.poll()
+_poller.register(sys.stdin, select.POLLIN)
+if any(events == select.POLLHUP for _, events in _poller.poll(0)):
+    desktop.exit_now(0)
