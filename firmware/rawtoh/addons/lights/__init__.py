@@ -1,6 +1,7 @@
 """An addressable LED strip: colours, effects, zones and alerts."""
 
 from micropython import const
+
 from rawtoh.runtime.errors import HardwareError, InvalidParams, quoted
 
 from .color import parse, parse_all
@@ -169,10 +170,7 @@ def setup(addon: Addon) -> None:
             )
         pixels = parse_all(colors)
         for each in zones:
-            offset = start - each.start if zone is None else start
-            part = pixels[max(0, -offset) : max(0, each.count - offset)]
-            if part:
-                each.set_pixels(max(0, offset), part)
+            each.set_pixels(start - each.start if zone is None else start, pixels)
         changed()
 
     @addon.method
@@ -188,7 +186,7 @@ def setup(addon: Addon) -> None:
         if not max:
             raise InvalidParams("max must be more than 0")
         filled, rest = parse(color), parse(background)
-        progress = min(value, max) / max
+        progress = 1 if value >= max else min(value / max, 0.9999)
         repaint(zones, "progress", filled, _FADE_MS)
         for each in zones:
             each.look.background = rest

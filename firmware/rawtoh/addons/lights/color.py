@@ -4,7 +4,10 @@ from array import array
 
 import micropython
 from micropython import const
+
 from rawtoh.runtime.errors import InvalidParams, quoted
+
+from .pixels import words
 
 _MAX_LENGTH = const(100)
 _BATCH = const(64)
@@ -51,7 +54,7 @@ _INVISIBLE = (
 )  # fmt: skip
 _WIDE_SPACES = "\xa0\u2009\u202f\u3000"
 
-_one = array("I", [0])
+_one = words(1)
 
 
 def parse(text: str) -> int:
@@ -69,7 +72,7 @@ def parse(text: str) -> int:
 
 
 def parse_all(texts: list[str]) -> array:
-    colors = array("I", bytes(4 * len(texts)))
+    colors = words(len(texts))
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
         data = ",".join(batch).encode("utf-8", "replace")

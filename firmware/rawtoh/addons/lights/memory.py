@@ -10,6 +10,7 @@ from array import array
 from binascii import a2b_base64, b2a_base64
 
 from micropython import const
+
 from rawtoh.runtime.errors import InvalidParams
 
 from .color import parse
@@ -109,7 +110,7 @@ def _restore(zone: Zone, record: dict) -> None:
     zone.set_brightness(max(0, min(record["brightness"], 100)))
     kind = record["look"]
     if kind == "pixels":
-        zone.set_pixels(0, array("I", a2b_base64(record["pixels"])[: 4 * zone.count]))
+        zone.set_pixels(0, array("I", a2b_base64(record["pixels"])))
     elif kind in EFFECTS:
         zone.look.set(kind, parse(record["color"]), min(int(record["period_ms"]), 600_000))
     elif kind == "progress":

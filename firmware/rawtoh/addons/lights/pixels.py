@@ -1,8 +1,10 @@
-"""The loops that every frame goes through. None of them allocates.
+"""Frames, and the loops that they go through, none of which allocates.
 
 A frame is an array of words, one for each LED: 0xSSRRGGBB. SS is a shade that effects may set,
 from 0 (none) to 255 (black). Red and blue are scaled together, in one multiplication.
 """
+
+from array import array
 
 import micropython
 from micropython import const
@@ -11,6 +13,13 @@ from micropython import const
 _RISING = const(0x100)
 _WAIT_SHIFT = const(9)
 _FLASH_TICKS = const(85)  # of 4 ms: a little over a third of a second
+
+
+def words(count: int) -> array:
+    """A dark frame. From a range, since making it from bytes would need the room twice."""
+    frame = array("I", range(count))
+    fill(frame, 0, count, 0)
+    return frame
 
 
 def fraction(part: int, whole: int) -> int:
@@ -23,6 +32,14 @@ def fraction(part: int, whole: int) -> int:
 def fill(frame: ptr32, start: int, stop: int, color: int) -> object:
     while start < stop:
         frame[start] = color
+        start += 1
+
+
+@micropython.viper
+def copy(frame: ptr32, at: int, source: ptr32, start: int, stop: int) -> object:
+    while start < stop:
+        frame[at] = source[start]
+        at += 1
         start += 1
 
 

@@ -9,8 +9,8 @@ from array import array
 from micropython import const
 
 from .alerts import Alerts
-from .pixels import flashes, fraction
-from .zone import Zone, words
+from .pixels import flashes, fraction, words
+from .zone import Zone
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

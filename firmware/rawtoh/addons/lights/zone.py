@@ -5,7 +5,7 @@ from array import array
 from micropython import const
 
 from .effects import EFFECTS
-from .pixels import dim, encode, fill, flashes, fraction, mix
+from .pixels import copy, dim, encode, fill, flashes, fraction, mix, words
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
     from .alerts import Alert
 
-
-def words(count: int) -> array:
-    return array("I", bytes(4 * count))
+_HEAD_START_MS = const(24)  # so that a transition's first frame already differs, even after gamma
 
 
 class Look:
@@ -50,7 +48,7 @@ class Look:
             clock = self.age // self.period << 16 | fraction(self.age % self.period, self.period)
             EFFECTS[self.kind][0](frame, len(frame), self.color, clock)
         elif self.pixels:
-            frame[:] = self.pixels
+            copy(frame, 0, self.pixels, 0, len(frame))
         else:
             fill(frame, 0, len(frame), self.color)
             if self.kind == "progress" and self.progress < 1:
@@ -103,15 +101,15 @@ class Zone:
         self._level = -int(percent * -255 // 100)
 
     def set_pixels(self, start: int, colors: array) -> None:
-        """Change some LEDs. The others keep what the base look gives them now."""
-        pixels = colors
-        if len(colors) < self.count:
-            pixels = words(self.count)
+        """Lay colours from `start` on, which may be outside the zone. Other LEDs keep theirs."""
+        first, stop = max(0, start), min(start + len(colors), self.count)
+        if first < stop:
+            pixels = self.look.pixels or words(self.count)
             self.look.paint(pixels)
-            pixels[start : start + len(colors)] = colors
-        self.look.set("pixels", 0)
-        self.look.pixels = pixels
-        self.fade_left = 0
+            copy(pixels, first, colors, first - start, stop - start)
+            self.look.set("pixels", 0)
+            self.look.pixels = pixels
+            self.fade_left = 0
 
     def describe(self) -> Any:
         return self.look.describe(
@@ -125,10 +123,9 @@ class Zone:
     def fade(self, ms: int) -> None:
         """Go from the last frame to whatever is painted next, in this time."""
         self._fade_ms = ms
-        # A frame's head start, so that the very first frame differs.
-        self.fade_left = max(0, ms - 16)
+        self.fade_left = max(0, ms - _HEAD_START_MS)
         if ms:
-            self._before[:] = self.frame
+            copy(self._before, 0, self.frame, 0, self.count)
             self._load_before = self.load
 
     def paint(self) -> None:
