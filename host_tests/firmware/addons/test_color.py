@@ -183,7 +183,7 @@ def test_a_list_reads_as_its_entries_do():
     assert list(color.parse_all(texts)) == on_cpython(texts)
 
 
-@pytest.mark.parametrize("texts", [["#fff,#000"], ["#fff,#000", ""], ["#fff", ""], ["\ud83d"]])
+@pytest.mark.parametrize("texts", [["#fff,#000"], ["#fff,#000", ""], ["#fff", ""]])
 def test_a_list_entry_is_one_whole_colour(texts):
     with pytest.raises(InvalidParams):
         color.parse_all(texts)

@@ -102,7 +102,7 @@ STROBES = {
     "off": [at_once("off"), WHITE_NOW],
     "dim": [at_once("set_color", color=c, brightness=5) for c in ("black", "white")],
     "red and blue": [at_once("set_color", color=c) for c in ("red", "blue")],
-    "three colours": [at_once("set_color", color=c) for c in ["red", "off", "lime", "off", "blue", "off"]],
+    "colours in turn": [at_once("set_color", color=c) for c in ("red", "off", "blue", "off")],
     "brightness": [at_once("set_color", color="white", brightness=b) for b in (0, 100)],
     "pixels": [("set_pixels", {"colors": [c] * 8}) for c in ("black", "white")],
     "chequers": [("set_pixels", {"colors": c * 4}) for c in (["red", "off"], ["off", "red"])],

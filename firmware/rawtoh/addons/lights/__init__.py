@@ -65,7 +65,7 @@ def setup(addon: Addon) -> None:
     def begin() -> None:
         if not addon.settings:
             raise HardwareError("this board has no LED strip: its profile has no [lights]")
-        strip.catch_up()
+        leds.catch_up()
 
     def select(name: str | None) -> list[Zone]:
         begin()
@@ -93,8 +93,8 @@ def setup(addon: Addon) -> None:
             zone.fade(fade_ms)
 
     def changed() -> None:
-        strip.show()
-        memory.note_change()
+        leds.show()
+        saved.note_change()
 
     @addon.method
     def set_color(
@@ -208,7 +208,7 @@ def setup(addon: Addon) -> None:
         """
         zones = select(zone)
         status = scene.alerts.add(zones, key, effect, parse(color), duration_ms, priority)
-        strip.show()
+        leds.show()
         return {"status": status}
 
     @addon.method
@@ -216,7 +216,7 @@ def setup(addon: Addon) -> None:
         """End every alert, playing or waiting."""
         begin()
         scene.alerts.clear()
-        strip.show()
+        leds.show()
 
     @addon.method
     def get_state() -> State:
@@ -228,17 +228,17 @@ def setup(addon: Addon) -> None:
         from .memory import Memory
         from .strip import Strip
 
-        strip = Strip(addon.settings)
-        scene = strip.scene
+        leds = Strip(addon.settings)
+        scene = leds.scene
         choices: dict[str | None, list[Zone]] = {zone.name: [zone] for zone in scene.zones}
         unreserved = [zone for zone in scene.zones if not zone.reserved]
         if unreserved:
             choices[None] = unreserved
-        memory = Memory(addon, strip)
-        memory.restore()
-        strip.show()
-        addon.on_stop(memory.flush)
-        addon.on_stop(strip.blank)
-        addon.start(strip.animate())
-        addon.start(strip.resend())
-        addon.start(memory.keep())
+        saved = Memory(addon, leds)
+        saved.restore()
+        leds.show()
+        addon.on_stop(saved.flush)
+        addon.on_stop(leds.blank)
+        addon.start(leds.animate())
+        addon.start(leds.resend())
+        addon.start(saved.keep())

@@ -46,11 +46,9 @@ _NAMES = (
 )
 
 # First and last code points of what chat clients slip in to get past duplicate filters.
-# U+DB40 to U+DFFF are the halves that JSON escapes U+E0000 and its neighbours in.
 _INVISIBLE = (
     0xAD, 0xAD, 0x34F, 0x34F, 0x180E, 0x180E, 0x200B, 0x200F, 0x202A, 0x202E, 0x2060, 0x206F,
-    0x2800, 0x2800, 0x3164, 0x3164, 0xDB40, 0xDB43, 0xDC00, 0xDFFF, 0xFE00, 0xFE0F,
-    0xFEFF, 0xFEFF, 0xE0000, 0xE0FFF,
+    0x2800, 0x2800, 0x3164, 0x3164, 0xFE00, 0xFE0F, 0xFEFF, 0xFEFF, 0xE0000, 0xE0FFF,
 )  # fmt: skip
 _WIDE_SPACES = "\xa0\u2009\u202f\u3000"
 
@@ -75,7 +73,7 @@ def parse_all(texts: list[str]) -> array:
     colors = words(len(texts))
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
-        data = ",".join(batch).encode("utf-8", "replace")
+        data = ",".join(batch).encode()
         if not _read_hex(data, colors, len(data), start, start + len(batch)):
             known = {text: parse(text) for text in set(batch)}
             for index, text in enumerate(batch, start):

@@ -102,7 +102,7 @@ class Memory:
 def _record(zone: Zone) -> dict:
     record = zone.look.describe(brightness=zone.brightness)
     if zone.look.pixels:
-        record["pixels"] = b2a_base64(zone.look.pixels).decode()
+        record["pixels"] = b2a_base64(zone.look.pixels).decode()  # type: ignore
     return record
 
 
