@@ -7,7 +7,7 @@ import json
 import desktop
 import world
 
-_US_PER_EDGE = 250
+_US_PER_EDGE = 2000  # 125 detents a second, as fast as a hand can spin a knob
 _MAX_STEPS = 1000
 # Whether contacts A and B are closed, a quarter turn at a time, clockwise.
 _QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))
@@ -121,6 +121,7 @@ async def _listen(cable: _Cable) -> None:
             *lines, pending = (pending + data).split(b"\n")
             for line in lines:
                 _apply_or_report(json.loads(line))
+                await asyncio.sleep_ms(0)  # a press that the firmware never sees would be a spike
     except OSError:
         pass
     desktop.exit_now(1)  # the launcher is gone, and with it the power

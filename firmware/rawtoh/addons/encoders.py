@@ -1,2 +1,0 @@
-def setup(addon: object) -> None:
-    pass

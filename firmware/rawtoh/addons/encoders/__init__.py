@@ -1,0 +1,53 @@
+"""Rotary encoders."""
+
+from micropython import const
+
+from rawtoh.runtime.errors import quoted
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Annotated
+
+    from rawtoh.runtime.addon import Addon
+
+    Name = Annotated[str, "The encoder's name in the profile"]
+
+
+def setup(addon: Addon) -> None:
+    knobs = {}
+
+    @addon.event
+    def turned(
+        encoder: Name,
+        delta: Annotated[int, "Detents since the last event, clockwise positive"],
+        value: Annotated[int, "The position, kept within the profile's min and max"],
+    ) -> None:
+        """A knob turned. Four a second at most; deltas add up and the last value is always sent."""
+
+    @addon.method
+    def set_value(
+        encoder: Name,
+        value: Annotated[int, "The new position", -1_000_000_000, 1_000_000_000],
+    ) -> None:
+        """Set a knob's position. Emits nothing, so that a script cannot loop."""
+        if not knobs:
+            raise addon.HardwareError("this board has no encoders")
+        if encoder not in knobs:
+            raise addon.InvalidParams(
+                "unknown encoder %s; this board has %s" % (quoted(encoder), ", ".join(knobs))
+            )
+        knob = knobs[encoder]
+        nearest = knob.bounded(value)
+        if nearest != value:
+            raise addon.InvalidParams("value is past this encoder's limit of %d" % nearest)
+        knob.value = knob.known_value = value
+
+    if addon.settings:
+        from rawtoh.addons.edges import watch
+
+        from .knob import Knob
+
+        for name in addon.settings:
+            knobs[name] = Knob(addon, name, turned)
+        addon.share([knobs[name] for name in sorted(knobs)])
+        addon.start(watch(knobs.values()))
