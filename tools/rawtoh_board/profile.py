@@ -46,6 +46,10 @@ def resolve(settings: Settings) -> Settings:
     return load_pure("rawtoh.wiring.checks").resolve(settings)
 
 
+def with_changes(settings: Settings, changes: Settings) -> Settings:
+    return load_pure("rawtoh.wiring.checks").with_changes(settings, changes)
+
+
 def load_profile(name_or_path: str | Path) -> Profile:
     path = find_profile(name_or_path)
     try:
@@ -79,7 +83,7 @@ def _parse(path: Path) -> Settings:
 def _addon_file(folder: Path, name: str, file: object) -> Path:
     if not isinstance(file, str):
         raise ValueError(f"addons.{name}.file must be text in quotes.")
-    if not (folder / file).exists():
+    if not (folder / file).is_file():
         raise ValueError(f"addons.{name}.file: there is no {folder / file}.")
     return (folder / file).resolve()
 

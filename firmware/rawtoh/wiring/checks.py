@@ -1,5 +1,7 @@
 """Checks settings as a whole: each table, then what only shows when they are put together."""
 
+import json
+
 from micropython import const
 
 from . import schema
@@ -45,6 +47,22 @@ def resolve(settings: Table) -> Table:
     if board.get("status_led", {}).get("pin") == "LED" and not board["chip"].startswith("rp"):
         raise ValueError('status_led.pin must be a GPIO number; only a Pico has "LED".')
     return board
+
+
+def with_changes(profile: Table, changes: Table) -> Table:
+    """`profile` under the console's changes, which are {dotted key: value, or None to remove}."""
+    settings, changes = json.loads(json.dumps((profile, changes)))
+    for key in sorted(changes):  # a table sorts before its own keys
+        table = settings
+        *path, last = key.split(".")
+        for name in path:
+            table = table.setdefault(name, {})
+            if not isinstance(table, dict):
+                raise ValueError("%s is not a setting." % key)
+        table[last] = changes[key]
+        if changes[key] is None:
+            del table[last]
+    return settings
 
 
 def _each(

@@ -1,0 +1,1 @@
+"""Talks to a board over USB: finds it, installs MicroPython and the firmware, and sets it up."""
