@@ -78,7 +78,7 @@ CASES = [
     (
         "Overheating warning",
         "sensor.threshold",
-        {"sensor": "room", "celsius": 30.6, "state": "above"},
+        {"sensor": "room", "celsius": 30.6, "state": "above", "limit": 30},
         {"message": "It is 31 °C in here. Time for a break."},
     ),
 ]

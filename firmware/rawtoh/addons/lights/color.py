@@ -9,6 +9,10 @@ from rawtoh.runtime.errors import InvalidParams, quoted
 
 from .pixels import words
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from .pixels import ptr8, ptr32
+
 _MAX_LENGTH = const(100)
 _BATCH = const(64)
 

@@ -10,6 +10,10 @@ from micropython import const
 
 from .pixels import fill
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from .pixels import ptr32
+
 _NOISE = bytes((n * n * n + 7 * n + 31) * 71 % 257 & 255 for n in range(256))
 _GOLDEN_TURN = const(40503)  # phases this far apart never bunch up
 

@@ -9,6 +9,14 @@ from array import array
 import micropython
 from micropython import const
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:  # viper makes pointers of the buffers that callers pass
+    from typing import Any
+
+    ptr8 = Any
+    ptr16 = array
+    ptr32 = array
+
 # An LED's mark holds the level at its last peak or trough, its direction, and a countdown.
 _RISING = const(0x100)
 _WAIT_SHIFT = const(9)

@@ -103,13 +103,16 @@ class Zone:
     def set_pixels(self, start: int, colors: array) -> None:
         """Lay colours from `start` on, which may be outside the zone. Other LEDs keep theirs."""
         first, stop = max(0, start), min(start + len(colors), self.count)
-        if first < stop:
+        if first >= stop:
+            return
+        pixels = colors
+        if start or len(colors) != self.count:
             pixels = self.look.pixels or words(self.count)
             self.look.paint(pixels)
             copy(pixels, first, colors, first - start, stop - start)
-            self.look.set("pixels", 0)
-            self.look.pixels = pixels
-            self.fade_left = 0
+        self.look.set("pixels", 0)
+        self.look.pixels = pixels
+        self.fade_left = 0
 
     def describe(self) -> Any:
         return self.look.describe(
