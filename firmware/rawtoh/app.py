@@ -8,10 +8,10 @@ from micropython import const
 
 from rawtoh.board import Board
 from rawtoh.console import terminal
-from rawtoh.system import watchdog
-from rawtoh.system.boot_record import BootRecord
+from rawtoh.system import overlays, watchdog
 from rawtoh.system.log import hold, log, log_exception
 
+_FEED_EVERY_MS = const(4000)
 # A crash later than this is not a crash at boot.
 _STABLE_S = const(60)
 
@@ -19,14 +19,16 @@ _STABLE_S = const(60)
 class App:
     def __init__(self) -> None:
         self._watchdog = watchdog.start()
-        self._boot = BootRecord()
         self.board: Board | None = None
 
     async def run(self) -> None:
-        board = self.board = Board(self._boot)
+        board = self.board = Board()
+        overlays.unload()
         board.load_addons()
         log("boot", "rawtoh-board %s; type help" % board.firmware)
-        if self._boot.safe_mode:
+        if board.settings_error:
+            log("boot", board.settings_error)
+        if board.safe_mode:
             log("boot", "safe mode after repeated crashes: add-ons are off until a reboot")
         asyncio.create_task(self._heartbeat(board))
         await board.link.restart()
@@ -34,21 +36,22 @@ class App:
         await board.link.pause()
 
     async def _heartbeat(self, board: Board) -> None:
+        on_probation = board.last_crash and not board.safe_mode
         while True:
             self._watchdog.feed()
-            if board.uptime_s() >= _STABLE_S:
-                self._boot.note_stable()
-            await asyncio.sleep_ms(watchdog.FEED_EVERY_MS)
+            if board.uptime_s() >= _STABLE_S and on_probation:
+                on_probation = False
+                overlays.load("system.boot_record").note_stable()
+            await asyncio.sleep_ms(_FEED_EVERY_MS)
 
     def stop(self, crash: BaseException | None) -> None:
         """Ends in a reset after a crash or `reboot`, and otherwise leaves the board to the REPL."""
         hold(False)
         if crash:
             log_exception("crash", crash)
-            self._boot.note_crash(crash)
         else:
             self._watchdog.stop()
-            self._boot.note_planned_stop()
+        overlays.load("system.boot_record").note_stop(crash)
         if self.board:
             self.board.loader.apply([])
         if crash or (self.board and self.board.reboot_wanted):

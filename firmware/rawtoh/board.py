@@ -7,9 +7,7 @@ from time import ticks_add, ticks_diff, ticks_ms
 from rawtoh.link.supervisor import Link
 from rawtoh.runtime.loader import Loader
 from rawtoh.runtime.registry import Registry
-from rawtoh.system import build, wifi
-from rawtoh.system.boot_record import BootRecord
-from rawtoh.system.settings import Settings
+from rawtoh.system.radio import station
 
 # Namespace, module (also its section of the settings), lazy. The lights come back first.
 _BUILT_IN = (
@@ -26,16 +24,16 @@ _BUILT_IN = (
 class Board:
     """Add-ons may read chip, firmware, reset_cause, state, uptime_s() and info()."""
 
-    firmware = build.VERSION
+    def __init__(self) -> None:
+        from rawtoh.system import boot_record, build, settings
 
-    def __init__(self, boot: BootRecord) -> None:
-        self._boot = boot
+        self.reset_cause, self.last_crash, self.safe_mode = boot_record.note_boot()
+        self.firmware = build.VERSION
+        self.settings, self.settings_error = settings.load()
+        self.chip = self.settings.get("chip")
+        self.reboot_wanted = False
         self._uptime_s = 0
         self._counted_to = ticks_ms()
-        self.reset_cause = boot.reset_cause
-        self.reboot_wanted = False
-        self.settings = Settings()
-        self.chip = self.settings.current.get("chip")
         self.registry = Registry()
         self.loader = Loader(self.registry, self)
         self.link = Link(self.registry, self.loader.announce)
@@ -46,18 +44,17 @@ class Board:
 
     def load_addons(self) -> None:
         """Bring the running add-ons into line with the settings."""
-        settings = self.settings.current
         entries = [
-            (name, "rawtoh.addons." + module, settings.get(module) or {}, lazy)
+            (name, "rawtoh.addons." + module, self.settings.get(module) or {}, lazy)
             for name, module, lazy in _BUILT_IN
         ]
-        for name, own in sorted((settings.get("addons") or {}).items()):
+        for name, own in sorted((self.settings.get("addons") or {}).items()):
             entries.append((name, "addons." + name, own, own.get("load") == "lazy"))
-        if self._boot.safe_mode:
+        if self.safe_mode:
             # device.info stays, so that the hub can ask what happened.
             for entry in entries:
                 if entry[0] != "device":
-                    self.loader.failures[entry[0]] = "safe mode; see device.info"
+                    self.loader.failures[entry[0]] = "safe mode"
         self.loader.apply(entries)
 
     def uptime_s(self) -> int:
@@ -78,13 +75,13 @@ class Board:
             "uptime_s": self.uptime_s(),
             "reset_cause": self.reset_cause,
             "free_heap": gc.mem_free(),
-            "rssi": wifi.signal_dbm(),
+            "rssi": station.status("rssi") if station.isconnected() else None,
             "reconnects": max(self.link.connections - 1, 0),
             "dropped_events": self.registry.outbox.dropped,
             "failed_addons": [
                 {"name": name, "error": error} for name, error in self.loader.failures.items()
             ],
-            "settings_error": self.settings.problem,
-            "safe_mode": self._boot.safe_mode,
-            "last_crash": self._boot.last_crash,
+            "settings_error": self.settings_error,
+            "safe_mode": self.safe_mode,
+            "last_crash": self.last_crash,
         }

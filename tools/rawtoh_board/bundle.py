@@ -1,5 +1,6 @@
 """Every file that the firmware needs on a board's flash."""
 
+import ast
 import json
 import os
 import re
@@ -27,6 +28,7 @@ def build(addons: dict[str, Path], march: str | None) -> dict[str, bytes]:
     sources = {
         path.relative_to(FIRMWARE).as_posix(): path.read_bytes()
         for path in sorted((FIRMWARE / "rawtoh").rglob("*.py"))
+        if not _is_only_a_docstring(path)
     }
     files = {
         "rawtoh/build.json": _json([version("rawtoh-board"), int(time.time())]),
@@ -59,10 +61,10 @@ def compile_all(sources: dict[str, bytes], march: str) -> dict[str, bytes]:
 
 
 def _compile(folder: Path, name: str, march: str) -> tuple[str, bytes]:
-    # The name is for tracebacks, and stays in the heap, so it is the short one.
-    short_name = "/".join(name.split("/")[-2:])
+    # The name in tracebacks stays in the heap, where the module's own name is already.
+    module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     done = subprocess.run(
-        [mpy_cross.mpy_cross, f"-march={march}", "-s", short_name, name],
+        [mpy_cross.mpy_cross, f"-march={march}", "-s", module, name],
         cwd=folder,
         capture_output=True,
         text=True,
@@ -72,6 +74,11 @@ def _compile(folder: Path, name: str, march: str) -> tuple[str, bytes]:
         raise UserError(f"MicroPython cannot compile {name}: {reason}")
     compiled = name.removesuffix(".py") + ".mpy"
     return compiled, (folder / compiled).read_bytes()
+
+
+def _is_only_a_docstring(path: Path) -> bool:
+    """A folder is a package without an __init__ file, which would cost heap and flash."""
+    return path.name == "__init__.py" and len(ast.parse(path.read_bytes()).body) == 1
 
 
 def _as_utf8(path: Path) -> bytes:

@@ -3,17 +3,19 @@
 from micropython import const
 
 from rawtoh.console.words import split
-from rawtoh.link.supervisor import with_right_date
 from rawtoh.protocol import strict_json
 from rawtoh.protocol.jsonrpc import RpcError
 from rawtoh.protocol.text import is_utf8, one_line
-from rawtoh.system import clock, storage, wifi
+from rawtoh.system import storage, wifi
 from rawtoh.system.failure import Failure, describe
 from rawtoh.system.log import log_exception
+from rawtoh.system.radio import station
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
+
+OVERLAY = True
 
 _NO_RESULT = object()
 
@@ -25,23 +27,27 @@ async def _help(board: Any) -> object:
 
 
 async def _status(board: Any) -> object:
+    from rawtoh.system import identity
+
     link = board.link
     status = board.info()
     status["state"] = link.state
     status["error"] = link.failure and link.failure.cause
     status["advice"] = link.failure and link.failure.advice
-    status["instance_id"] = link.identity and link.identity.instance_id
-    status["hub"] = link.identity and link.identity.hub.authority
-    status["ip"] = wifi.addresses()[0] if wifi.is_up() else None
+    status["instance_id"] = status["hub"] = None
+    if link.state != "unenrolled":
+        _, status["instance_id"], hub = identity.load()
+        status["hub"] = hub.authority
+    status["ip"] = station.ifconfig()[0] if station.isconnected() else None
     try:
-        status["wifi"] = link.saved_network()["name"]
+        status["wifi"] = wifi.saved_network()["name"]
     except Failure:
         status["wifi"] = None
     return status
 
 
 async def _scan(board: Any) -> object:
-    if not wifi.is_up():
+    if not station.isconnected():
         await board.link.pause()
     try:
         found = sorted(wifi.scan(), key=lambda network: -network[3])
@@ -68,7 +74,7 @@ async def _wifi(board: Any, name: str, password: str = "") -> object:
         raise
     finally:
         board.link.resume()
-    return {"name": name, "ip": wifi.addresses()[0]}
+    return {"name": name, "ip": station.ifconfig()[0]}
 
 
 async def _enroll(board: Any, token: str, *urls: str) -> object:
@@ -80,8 +86,8 @@ async def _enroll(board: Any, token: str, *urls: str) -> object:
     if enrollment.api.secure or link.state != "online":
         await link.pause()
     try:
-        await link.join_saved_network()
-        instance = await with_right_date(enrollment.api, enrollment.redeem)
+        await wifi.join_saved()
+        instance = await enrollment.redeem()
         await link.restart()
     finally:
         link.resume()
@@ -112,16 +118,15 @@ def _setting(text: bytes) -> object:
 
 
 async def _config(board: Any, key: str = "", value: bytes = b"") -> object:
-    settings = board.settings
     if value:
+        from rawtoh.system import settings
+
         if key.partition(".")[0] in ("chip", "image", ""):
             raise ValueError("only `rawtoh-board flash` changes the chip or the whole profile")
-        if value == b"default":
-            settings.restore(key)
-        else:
-            settings.change(key, _setting(value))
+        changes = {} if value == b"default" else {key: _setting(value)}
+        board.settings, board.settings_error = settings.change(key, changes), None
         board.load_addons()
-    shown = settings.current
+    shown = board.settings
     for name in key.split(".") if key else ():
         if not (isinstance(shown, dict) and name in shown):
             if value:
@@ -132,6 +137,8 @@ async def _config(board: Any, key: str = "", value: bytes = b"") -> object:
 
 
 async def _time(board: Any, seconds: str = "") -> object:
+    from rawtoh.system import clock
+
     if seconds:
         if not seconds.isdigit():
             raise ValueError("the time is a count of seconds since 1970")

@@ -6,8 +6,7 @@ import sys
 
 from micropython import const
 
-from rawtoh.console.editor import LineEditor
-from rawtoh.system import log
+from rawtoh.system import log, overlays
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -23,8 +22,10 @@ async def serve(board: Any) -> None:
     reader = asyncio.StreamReader(keyboard)  # type: ignore
     poller = select.poll()
     poller.register(keyboard, select.POLLIN)
-    editor = LineEditor()
+    editor = None
     while key := await reader.read(1):
+        # Most boards are never typed at, and then the console costs no heap.
+        editor = editor or overlays.load("console.editor").LineEditor()
         echo = editor.feed(key)
         for _ in range(_KEYS_PER_TURN):
             if editor.finished or not poller.poll(0) or not (key := keyboard.read(1)):
@@ -33,8 +34,6 @@ async def serve(board: Any) -> None:
         screen.write(echo)
         log.hold(bool(editor.line) and not editor.finished)
         if editor.finished:
-            # Most boards are never typed at, and then the commands cost no heap.
-            from rawtoh.console.commands import execute
-
-            if not await execute(board, editor.take()):
+            if not await overlays.load("console.commands").execute(board, editor.take()):
                 return
+            overlays.unload()

@@ -1,5 +1,7 @@
 """Splits a console line into words. Double quotes and backslashes protect any character."""
 
+OVERLAY = True
+
 
 def split(line: bytes, most: int) -> tuple[list[str], bytes]:
     """Up to `most` words, and the rest of the line as it was typed."""

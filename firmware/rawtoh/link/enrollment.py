@@ -2,13 +2,13 @@
 
 from micropython import const
 
-from rawtoh.crypto import ed25519
 from rawtoh.protocol import http, strict_json
 from rawtoh.protocol.registration import base64url
 from rawtoh.protocol.text import is_utf8, one_line
-from rawtoh.system import entropy, storage
+from rawtoh.system import entropy, overlays, storage
 from rawtoh.system.failure import Failure
-from rawtoh.system.stream import Stream
+
+OVERLAY = True
 
 HOSTED_API = "https://app.rawtoh.io"
 HOSTED_SOCKET = "wss://rpc.rawtoh.io"
@@ -31,7 +31,7 @@ class Enrollment:
     async def redeem(self) -> dict:
         """Store the new identity in place of the old, and return what the hub calls it."""
         seed = await entropy.new_seed()
-        public_key = base64url(await ed25519.public_key(seed))
+        public_key = base64url(await overlays.load("crypto.ed25519").public_key(seed))
         # Hold the space that the key will need: once the token is spent, it must fit.
         storage.save("reserved", " " * 2048)
         try:
@@ -48,11 +48,8 @@ class Enrollment:
     async def _post(self, body: dict) -> dict:
         headers = {"Content-Type": "application/json", "Connection": "close"}
         request = http.request("POST", self.api, headers, strict_json.dumps(body))
-        stream = Stream()
-        try:
-            response = await stream.exchange(self.api, request, wants_body=True)
-        finally:
-            stream.close()
+        stream, response = await overlays.load("link.dial").send(self.api, request, True)
+        stream.close()
         try:
             answer = strict_json.loads(response.body) if is_utf8(response.body) else None
         except ValueError:

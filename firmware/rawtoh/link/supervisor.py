@@ -7,43 +7,22 @@ from micropython import const
 
 from rawtoh.link.session import Closed, Session
 from rawtoh.protocol.backoff import delays_ms
-from rawtoh.system import clock, identity, storage, wifi
+from rawtoh.system import overlays
 from rawtoh.system.failure import Failure, describe
 from rawtoh.system.log import log, log_exception
-from rawtoh.system.stream import Stream
-from rawtoh.system.tls import CertificateRefused
+from rawtoh.system.radio import station
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Awaitable, Callable
-    from typing import TypeVar
+    from collections.abc import Callable
 
-    from rawtoh.protocol.http import Url
     from rawtoh.runtime.registry import Registry
-
-    T = TypeVar("T")
+    from rawtoh.system.stream import Stream
 
 # A link that dies sooner than this has not earned a quick retry.
 _STABLE_MS = const(3000)
 # A radio can claim to be connected and pass nothing.
 _FAILURES_PER_RADIO_CYCLE = const(5)
-_ENROLL = "run `rawtoh-board setup`, or use the wifi and enroll commands"
-
-
-async def with_right_date(url: Url, attempt: Callable[[], Awaitable[T]]) -> T:
-    """Connect, with a second go if it was our clock that made the certificate look wrong."""
-    if url.secure and not clock.is_set():
-        await clock.synchronise(url.host)
-    try:
-        result = await attempt()
-    except CertificateRefused as refusal:
-        if not refusal.for_its_dates:
-            raise
-        await clock.synchronise(url.host)
-        result = await attempt()
-    if url.secure:
-        clock.note_verified()
-    return result
 
 
 class Link:
@@ -52,8 +31,8 @@ class Link:
         self._on_state = on_state
         self._task: asyncio.Task | None = None
         self._stream: Stream | None = None
-        self._online_at: int | None = None
-        self.identity: identity.Identity | None = None
+        self._session: Session | None = None
+        self._public_key = b""
         self.state = "offline"
         self.failure: Failure | None = None
         self.connections = 0
@@ -61,45 +40,28 @@ class Link:
     async def restart(self) -> None:
         """Start afresh from what the flash holds."""
         await self.pause()
-        self.identity = None
+        self._public_key = b""
         try:
-            self.identity = identity.load()
-            problem = "the board is not enrolled"
-        except ValueError as error:
-            problem = str(error)
-        if self.identity:
+            overlays.load("system.identity").load()
+        except Failure as failure:
+            self._enter("unenrolled", failure)
+        else:
             self._enter("offline", None)
             self.resume()
-        else:
-            self._enter("unenrolled", Failure(problem, _ENROLL))
 
     async def pause(self) -> None:
         """Let go of the radio and of the heap that TLS holds."""
         task, self._task = self._task, None
         if task:
             task.cancel()
-            while not task.done():  # type: ignore
+            while not task.done():
                 await asyncio.sleep_ms(0)
             if self.state in ("connecting", "online"):
                 self._enter("offline", self.failure)
 
     def resume(self) -> None:
-        if self.identity and self.state == "offline" and not self._task:
-            self._task = asyncio.create_task(self._supervise(self.identity))
-
-    def saved_network(self) -> dict[str, str]:
-        try:
-            network = storage.load_fields("wifi", str, ("name", "password"))
-        except ValueError as error:
-            raise Failure(str(error), "use the wifi command again")
-        if not network:
-            raise Failure("no Wi-Fi network is saved", "type: wifi NAME PASSWORD")
-        return network
-
-    async def join_saved_network(self) -> None:
-        if not wifi.is_up():
-            network = self.saved_network()
-            await wifi.join(network["name"], network["password"])
+        if self.state == "offline" and not self._task:
+            self._task = asyncio.create_task(self._supervise())
 
     def _enter(self, state: str, failure: Failure | None) -> None:
         if failure and str(failure) != str(self.failure):
@@ -111,61 +73,67 @@ class Link:
             self.state = state
             self._on_state(state)
 
-    def _went_online(self) -> None:
-        self._online_at = ticks_ms()
-        self.connections += 1
-        self._enter("online", None)
-
-    async def _supervise(self, identity: identity.Identity) -> None:
+    async def _supervise(self) -> None:
         delays, failures = delays_ms(), 0
         while True:
-            self._online_at = None
-            try:
-                await self.join_saved_network()
-                await self._connect(identity)
-            except Exception as error:
-                self._went_offline(error)
+            cycle_radio = failures > 0 and failures % _FAILURES_PER_RADIO_CYCLE == 0
+            was_stable = await self._attempt(cycle_radio)
             if self.state != "offline":
                 return
-            # After days online the ticks may have wrapped, and the difference be negative.
-            if self._online_at is not None and not (
-                0 <= ticks_diff(ticks_ms(), self._online_at) < _STABLE_MS
-            ):
-                delays, failures = delays_ms(), 0
-            if not wifi.is_up():
-                delays, failures = delays_ms(), 0  # the hub is not what we are waiting for
-            await asyncio.sleep_ms(next(delays))
             failures += 1
-            if failures % _FAILURES_PER_RADIO_CYCLE == 0:
-                wifi.power_off()
+            # Without Wi-Fi it is not the hub that we are waiting for.
+            if was_stable or not station.isconnected():
+                delays, failures = delays_ms(), 0
+            await asyncio.sleep_ms(next(delays))
 
-    def _went_offline(self, error: Exception) -> None:
-        if not isinstance(error, Failure):
-            log_exception("link", error)
-            error = Failure(describe(error), "the board will try again")
-        self._enter((isinstance(error, Closed) and error.final_state) or "offline", error)
-
-    async def _connect(self, identity: identity.Identity) -> None:
-        self._enter("connecting", self.failure)
-        await identity.prepare()
+    async def _attempt(self, cycle_radio: bool) -> bool:
+        """Connect and stay online for as long as possible. True if that was long."""
+        online_at = None
         try:
-            session = await with_right_date(identity.hub, lambda: self._open(identity.hub))
-            try:
-                await session.run(identity, self._went_online)
-            except Failure as failure:
-                self._went_offline(failure)
-                await session.linger()
+            await self._join_wifi(cycle_radio)
+            self._enter("connecting", self.failure)
+            session = await self._connect()
+            overlays.unload()
+            online_at = ticks_ms()
+            self.connections += 1
+            self._enter("online", None)
+            await session.keep_alive()
+        except Exception as error:
+            if not isinstance(error, Failure):
+                log_exception("link", error)
+                error = Failure(describe(error), "the board will try again")
+            self._enter((isinstance(error, Closed) and error.final_state) or "offline", error)
+            # After days online the ticks may have wrapped, and the difference be negative.
+            if online_at is not None and 0 <= ticks_diff(ticks_ms(), online_at) < _STABLE_MS:
+                online_at = None
+            if self._session:
+                self._session.stop()
+                await self._session.say_goodbye()
         finally:
-            self._close()
+            self._hang_up()
+        return online_at is not None
 
-    async def _open(self, url: Url) -> Session:
-        self._close()
-        self._stream = Stream()
-        session = Session(self._registry, self._stream)
-        await session.upgrade(url)
+    async def _join_wifi(self, cycle_radio: bool) -> None:
+        wifi = overlays.load("system.wifi")
+        if cycle_radio:
+            wifi.power_off()
+        await wifi.join_saved()
+
+    async def _connect(self) -> Session:
+        seed, instance_id, hub = overlays.load("system.identity").load()
+        # Derived, never stored: signing with a wrong public key would give the seed away.
+        if not self._public_key:
+            self._public_key = await overlays.load("crypto.ed25519").public_key(seed)
+        self._stream, already_read = await overlays.load("link.dial").open_websocket(hub)
+        session = self._session = Session(self._registry, self._stream, already_read)  # type: ignore
+        session.start()
+        await overlays.load("link.sign_in").sign_in(session, instance_id, seed, self._public_key)
         return session
 
-    def _close(self) -> None:
-        stream, self._stream = self._stream, None
+    def _hang_up(self) -> None:
+        session, stream = self._session, self._stream
+        self._session = self._stream = None
+        if session:
+            session.stop()
         if stream:
             stream.close()

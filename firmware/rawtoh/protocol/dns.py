@@ -4,6 +4,8 @@ import struct
 
 from micropython import const
 
+OVERLAY = True
+
 _A = const(1)
 _IN = const(1)
 

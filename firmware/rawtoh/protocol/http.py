@@ -2,6 +2,8 @@
 
 from micropython import const
 
+OVERLAY = True
+
 _MAX_URL = const(200)
 _MAX_HEAD = const(8192)
 _MAX_BODY = const(4096)

@@ -2,6 +2,8 @@
 
 from binascii import b2a_base64
 
+OVERLAY = True
+
 
 def base64url(data: bytes) -> str:
     return b2a_base64(data).decode().rstrip("=\n").replace("+", "-").replace("/", "_")

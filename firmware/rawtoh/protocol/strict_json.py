@@ -171,13 +171,16 @@ def _scan(text: object, members: object) -> int:
 
 def _mend_escape(match: Any) -> bytes:
     """MicroPython would turn each half of a surrogate pair into invalid UTF-8."""
-    if match.group(2):
-        high, low = int(match.group(2), 16), int(match.group(3), 16)
-        return chr(0x10000 + ((high & 0x3FF) << 10 | low & 0x3FF)).encode()
     escape = match.group(0)
-    if len(escape) == 1:
+    if len(escape) == 2 and escape[1:] in b'"\\/bfnrt':
+        return escape
+    digits = escape[2:6] + escape[8:]
+    if not digits or digits.lower().strip(b"0123456789abcdef"):
         raise ValueError("not valid JSON")
-    return b"\\ufffd" if match.group(4) and 0xD800 <= int(escape[2:], 16) <= 0xDFFF else escape
+    code = int(digits[:4], 16)
+    if len(digits) == 8:
+        return chr(0x10000 + ((code & 0x3FF) << 10 | int(digits[4:], 16) & 0x3FF)).encode()
+    return b"\\ufffd" if 0xD800 <= code <= 0xDFFF else escape
 
 
 def scan(text: Text, members: bytes = b"") -> tuple[Text, int]:
@@ -186,8 +189,8 @@ def scan(text: Text, members: bytes = b"") -> tuple[Text, int]:
     if flags & _HAS_ESCAPES:
         import re
 
-        escapes = r'\\(u([dD][89abAB]XX)\\u([dD][c-fC-F]XX)|(uXXXX)|["\\/bfnrt])?'
-        text = re.sub(escapes.replace("X", "[0-9a-fA-F]").encode(), _mend_escape, bytes(text))  # type: ignore
+        escape = rb"\\(u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.?)"
+        text = re.sub(escape, _mend_escape, bytes(text))
         flags = _scan(text, members)
     if flags & MALFORMED:
         raise ValueError("not valid JSON")

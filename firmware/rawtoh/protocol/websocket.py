@@ -1,8 +1,6 @@
 """The client's side of RFC 6455, for text messages."""
 
-import hashlib
 import os
-from binascii import b2a_base64
 
 import micropython
 from micropython import const
@@ -23,27 +21,6 @@ _MASK_POOL_SIZE = const(128)
 
 class ProtocolError(Exception):
     """The peer broke a rule. The arguments are the close code to answer with, and why."""
-
-
-def upgrade_request() -> dict[str, str]:
-    return {
-        "Connection": "Upgrade",
-        "Upgrade": "websocket",
-        "Sec-WebSocket-Version": "13",
-        "Sec-WebSocket-Key": b2a_base64(os.urandom(16))[:-1].decode(),
-    }
-
-
-def is_accepted(request: dict[str, str], response: dict[bytes, bytes]) -> bool:
-    proof = request["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-    accept = b2a_base64(hashlib.sha1(proof.encode()).digest())[:-1]
-    return (
-        response.get(b"sec-websocket-accept") == accept
-        and response.get(b"upgrade", b"").lower() == b"websocket"
-        and b"upgrade" in response.get(b"connection", b"").lower().replace(b",", b" ").split()
-        and b"sec-websocket-extensions" not in response
-        and b"sec-websocket-protocol" not in response
-    )
 
 
 def close_code(payload: memoryview) -> int:

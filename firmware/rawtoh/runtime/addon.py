@@ -132,7 +132,6 @@ class Addon:
             self._attempt(self._state_callback, state)
 
     def _stop(self) -> None:
-        self._remove(lambda _: True)
         for task in self._tasks:
             try:
                 task.cancel()
@@ -140,6 +139,7 @@ class Addon:
                 pass  # the task that Ctrl-C interrupted still counts as running
         while self._stop_callbacks:
             self._attempt(self._stop_callbacks.pop())
+        self._remove(lambda _: True)  # last, since a callback may still owe an event
 
     def _attempt(self, callback: Callable, *arguments: object) -> None:
         try:

@@ -6,6 +6,8 @@ from micropython import const
 from rawtoh.system import storage
 from rawtoh.system.log import traceback
 
+OVERLAY = True
+
 _CRASHES_FOR_SAFE_MODE = const(3)
 _MAX_TRACEBACK = const(600)
 
@@ -17,46 +19,48 @@ _CAUSES = (
 )
 
 
-class BootRecord:
-    def __init__(self) -> None:
-        self.reset_cause = "power_on"
-        for constant, name in _CAUSES:
-            if machine.reset_cause() == getattr(machine, constant, None):
-                self.reset_cause = name
-        try:
-            stored = storage.load_fields("boot", int, ("crashes",)) or {}
-        except ValueError:
-            stored = {}
-        ending = stored.get("ending")
-        if ending and self.reset_cause == "watchdog":
-            self.reset_cause = "hard"  # rp2 resets itself through its watchdog
+def _load() -> dict:
+    try:
+        return storage.load_fields("boot", int, ("crashes",)) or {"crashes": 0}
+    except ValueError:
+        return {"crashes": 0}
 
-        self._crashes = 0
-        self.last_crash: str | None = None
-        if self.reset_cause in ("watchdog", "hard") and ending != "planned":
-            self._crashes = stored.get("crashes", 0) + 1
-            self.last_crash = stored.get("traceback") or "a %s reset" % self.reset_cause
-        self.safe_mode = self._crashes >= _CRASHES_FOR_SAFE_MODE
-        if stored or self._crashes:
-            self._save()
 
-    def note_stable(self) -> None:
-        if self._crashes and not self.safe_mode:
-            self._crashes = 0
-            self._save()
+def _save(**record: object) -> None:
+    try:
+        if record == {"crashes": 0}:
+            storage.erase("boot")
+        else:
+            storage.save("boot", record)
+    except (OSError, ValueError):
+        pass  # a full flash must not stop the boot
 
-    def note_planned_stop(self) -> None:
-        self._save(ending="planned")
 
-    def note_crash(self, error: BaseException) -> None:
-        self._save(ending="crash", traceback=traceback(error)[-_MAX_TRACEBACK:])
+def note_boot() -> tuple[str, str | None, bool]:
+    """The reset's cause, the crash that ended the last run if one did, and safe mode or not."""
+    cause = "power_on"
+    for constant, name in _CAUSES:
+        if machine.reset_cause() == getattr(machine, constant, None):
+            cause = name
+    stored = _load()
+    ending = stored.get("ending")
+    if ending and cause == "watchdog":
+        cause = "hard"  # rp2 resets itself through its watchdog
 
-    def _save(self, **record: object) -> None:
-        try:
-            if record or self._crashes:
-                record["crashes"] = self._crashes
-                storage.save("boot", record)
-            else:
-                storage.erase("boot")
-        except (OSError, ValueError):
-            pass  # a full flash must not stop the boot
+    crashed = cause in ("watchdog", "hard") and ending != "planned"
+    crashes = stored["crashes"] + 1 if crashed else 0
+    _save(crashes=crashes)
+    last_crash = stored.get("traceback", "a %s reset" % cause) if crashed else None
+    return cause, last_crash, crashes >= _CRASHES_FOR_SAFE_MODE
+
+
+def note_stable() -> None:
+    _save(crashes=0)
+
+
+def note_stop(crash: BaseException | None) -> None:
+    if crash:
+        last_lines = traceback(crash)[-_MAX_TRACEBACK:]
+        _save(crashes=_load()["crashes"], ending="crash", traceback=last_lines)
+    else:
+        _save(crashes=0, ending="planned")

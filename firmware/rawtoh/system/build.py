@@ -4,6 +4,8 @@ import json
 
 import rawtoh
 
+OVERLAY = True
+
 FOLDER: str = rawtoh.__path__  # type: ignore
 
 with open(FOLDER + "/build.json") as _file:

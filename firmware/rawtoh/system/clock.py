@@ -7,10 +7,15 @@ import machine
 from micropython import const
 
 from rawtoh.protocol import http
-from rawtoh.system import build, datagram, resolver, storage, wifi
-from rawtoh.system.failure import Failure, describe, within
+from rawtoh.system import build, datagram, resolver, storage
+from rawtoh.system.deadline import within
+from rawtoh.system.exchange import exchange
+from rawtoh.system.failure import Failure, describe
+from rawtoh.system.radio import station
 from rawtoh.system.log import log
 from rawtoh.system.stream import Stream
+
+OVERLAY = True
 
 _SOURCE_MS = const(4000)
 _DAY_S = const(86_400)
@@ -67,7 +72,7 @@ async def _from_http(host: str) -> int:
     url = http.Url("http://" + host, "http")
     stream = Stream()
     try:
-        response = await stream.exchange(url, http.request("HEAD", url, {"Connection": "close"}))
+        response = await exchange(stream, url, http.request("HEAD", url, {"Connection": "close"}))
     finally:
         stream.close()
     _, day, month, year, clock, _ = response.headers.get(b"date", b"").split()
@@ -81,7 +86,7 @@ async def synchronise(hub: str) -> None:
     for ask, host in (
         (_from_ntp, "pool.ntp.org"),
         (_from_http, hub),
-        (_from_http, wifi.addresses()[2]),
+        (_from_http, station.ifconfig()[2]),
     ):
         try:
             return set_to(await within(_SOURCE_MS, "the request", ask(host)))

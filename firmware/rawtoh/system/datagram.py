@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+OVERLAY = True
+
 _POLL_MS = const(20)
 _RESEND_MS = const(1000)
 

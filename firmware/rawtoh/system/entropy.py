@@ -1,19 +1,18 @@
 """Seeds for keys. No one source is trusted: os.urandom is only a PRNG on the RP2040."""
 
 import asyncio
+import hashlib
 import os
 import time
 
 import machine
-
-from rawtoh.crypto.sha512 import sha512
 
 _pool = b""
 
 
 def stir(data: bytes) -> None:
     global _pool
-    _pool = sha512(_pool, data, str(time.ticks_us()).encode())
+    _pool = hashlib.sha256(_pool + data + str(time.ticks_us()).encode()).digest()
 
 
 async def new_seed() -> bytes:
@@ -32,5 +31,5 @@ async def new_seed() -> bytes:
             if thermometer:
                 noise.append(thermometer.read_u16())
         stir(str(noise).encode())
-    seed, _pool = _pool[:32], b""
+    seed, _pool = _pool, b""
     return seed

@@ -5,18 +5,21 @@ import os
 from micropython import const
 
 from rawtoh.protocol import dns
-from rawtoh.system import datagram, wifi
-from rawtoh.system.failure import Failure, within
+from rawtoh.system import datagram
+from rawtoh.system.deadline import within
+from rawtoh.system.failure import Failure
+from rawtoh.system.radio import station
+from rawtoh.system.stream import known_addresses
+
+OVERLAY = True
 
 _LOOKUP_MS = const(5000)
-
-_last_known: dict[str, str] = {}
 
 
 async def resolve(host: str) -> str:
     if host.replace(".", "").isdigit():
         return host
-    server = ("224.0.0.251", 5353) if host.endswith(".local") else (wifi.addresses()[3], 53)
+    server = ("224.0.0.251", 5353) if host.endswith(".local") else (station.ifconfig()[3], 53)
     lookup = datagram.ask(server[0], server[1], dns.question(host, os.urandom(2)), dns.address)
     try:
         ip = await within(_LOOKUP_MS, "DNS for " + host, lookup)
@@ -24,8 +27,8 @@ async def resolve(host: str) -> str:
             raise Failure("DNS does not know " + host, "check the address and the router")
     except Failure:
         # A hub seldom moves, so a name server that is down need not take the link with it.
-        if host not in _last_known:
+        if host not in known_addresses:
             raise
-        return _last_known[host]
-    _last_known[host] = ip
+        return known_addresses[host]
+    known_addresses[host] = ip
     return ip

@@ -1,28 +1,21 @@
 """TLS that always checks the chain, the name and the dates."""
 
 import errno
-import socket
 import ssl
 
 from micropython import const
 
 from rawtoh.system import build
-from rawtoh.system.failure import Failure
+from rawtoh.system.failure import Failure, OutOfDate
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
+    from rawtoh.protocol.http import Url
+    from rawtoh.system.stream import Stream
 
-class CertificateRefused(Failure):
-    def __init__(self, host: str, error: ValueError) -> None:
-        why = " ".join(str(error).split())
-        self.for_its_dates = "expired" in why or "future" in why
-        if self.for_its_dates:
-            advice = "renew it, or if it is in date, let NTP through"
-        else:
-            advice = "check the address; a private CA needs `rawtoh-board setup --ca FILE`"
-        super().__init__("the certificate of %s was refused: %s" % (host, why), advice)
+OVERLAY = True
 
 
 def _trust(context: Any, path: str) -> None:
@@ -30,9 +23,9 @@ def _trust(context: Any, path: str) -> None:
         context.load_verify_locations(cadata=file.read())
 
 
-def wrap(sock: socket.socket, host: str) -> Any:
-    """The handshake runs in the first write, which raises ValueError for a bad certificate."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+async def start(stream: Stream, url: Url, request: bytes) -> None:
+    """Shake hands, and send the request only if the certificate is good."""
+    context: Any = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.verify_mode = ssl.CERT_REQUIRED
     _trust(context, build.FOLDER + "/roots.pem")
     try:
@@ -42,4 +35,13 @@ def wrap(sock: socket.socket, host: str) -> Any:
     except OSError as error:
         if error.errno != errno.ENOENT:
             raise
-    return context.wrap_socket(sock, server_hostname=host, do_handshake_on_connect=False)
+    options = {"server_hostname": url.host, "do_handshake_on_connect": False}
+    stream.use(context.wrap_socket(stream.tcp, **options))
+    try:
+        await stream.write(request)
+    except ValueError as error:
+        why = " ".join(str(error).split())
+        cause = "the certificate of %s was refused: %s" % (url.host, why)
+        if "expired" in why or "future" in why:
+            raise OutOfDate(cause, "renew it, or if it is in date, let NTP through")
+        raise Failure(cause, "check the address; a private CA needs `rawtoh-board setup --ca FILE`")

@@ -5,7 +5,6 @@ import os
 import machine
 from micropython import const
 
-FEED_EVERY_MS = const(4000)
 _PATIENCE_S = const(30)
 _RP2_TIMEOUT_S = const(8)
 _ESP32_STOPPED_MS = const(7 * 24 * 3600 * 1000)

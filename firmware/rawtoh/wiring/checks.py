@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from .schema import Table
 
+OVERLAY = True
+
 _MAX_ZONES = const(16)
 _MAX_PARTS = const(32)
 _MAX_NAME = const(32)

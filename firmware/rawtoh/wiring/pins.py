@@ -6,6 +6,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
+OVERLAY = True
+
 _FLASH = "is wired to the flash memory"
 _SERIAL = "carries the serial console"
 _USB = "carries USB"

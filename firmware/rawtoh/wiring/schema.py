@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     # key: (a type or a tuple of choices, default), and for a number (..., minimum, maximum)
     Schema = dict[str, tuple[Any, ...]]
 
+OVERLAY = True
+
 _REQUIRED = ...
 _PIN = (int, _REQUIRED)
 _FLAG = (bool, False)

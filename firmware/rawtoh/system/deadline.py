@@ -1,0 +1,25 @@
+"""A deadline for a step on the network, and its name for when it fails."""
+
+import asyncio
+
+from micropython import const
+
+from rawtoh.system.failure import Failure, describe
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Awaitable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
+OVERLAY = True
+
+
+async def within(limit_ms: int, step: str, work: Awaitable[T]) -> T:
+    try:
+        return await asyncio.wait_for_ms(work, limit_ms)
+    except asyncio.TimeoutError:
+        raise Failure("%s timed out after %d s" % (step, limit_ms // 1000))
+    except OSError as error:
+        raise Failure("%s failed (%s)" % (step, describe(error)))
