@@ -207,6 +207,6 @@ def simulate(profile: Profile, flash: Path, wires: int | None, heap: int) -> int
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with staged(micropython, heap) as command, contextlib.suppress(KeyboardInterrupt):
         port = Path(command[-1], "port")
-        print(f"[sim] try: rawtoh-board flash --board simulator --port {port}", flush=True)
+        print(f"[sim] give flash, setup and console --port {port}", flush=True)
         asyncio.run(SerialBoard(command, flash, port, profile.settings).run(wires))
     return 0

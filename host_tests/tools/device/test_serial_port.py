@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+from rawtoh_board.device import ports
+from rawtoh_board.device.repl import Repl
+from support.serial_desk import until
+
+SIMULATE = """
+import pathlib, sys
+from rawtoh_board.profile import load_profile
+from rawtoh_board.sim.serial_port import simulate
+sys.exit(simulate(load_profile("pico-w"), pathlib.Path(sys.argv[1]), None, 1 << 19))
+"""
+
+
+def test_the_simulator_names_its_port_and_stops_cleanly(tmp_path):
+    command = [sys.executable, "-c", SIMULATE, tmp_path / "flash"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as sim:
+        try:
+            with ports.connected(sim.stdout.readline().split()[-1], "flash") as port:
+                repl = Repl(port)
+                assert repl.interpreter().chip.name == "rp2040"
+                repl.write("every byte", bytes(range(256)) * 20)
+        finally:
+            sim.terminate()
+    assert sim.returncode == 0
+    assert (tmp_path / "flash/every byte").read_bytes() == bytes(range(256)) * 20
+
+
+def test_a_watchdog_outlives_a_soft_reset(desk):
+    (desk.flash / "main.py").write_text(
+        "import machine\nprint('cause', machine.reset_cause() == machine.WDT_RESET)\n"
+        "machine.WDT(timeout=2000)"
+    )
+    desk.plug()
+    with ports.connected(desk.port, "flash") as port:
+        Repl(port)
+        until(lambda: b"cause True" in desk.board.said.partition(b"soft reboot")[2])
