@@ -9,12 +9,14 @@ from micropython import const
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Protocol
+    from typing import Any, Protocol
 
     from rawtoh.runtime.addon import Addon
 
+    Ticks = Any  # the stubs keep their type private
+
     class Input(Protocol):
-        edge_at: int
+        edge_at: Ticks
 
         def update(self) -> int | None:
             """Act on the edges so far. Gives the ms until it must be called again, if it must."""
@@ -52,7 +54,7 @@ async def watch(inputs: Iterable[Input]) -> None:
             in_order = sorted(inputs, key=lambda part: ticks_diff(part.edge_at, now))
             waits = [wait for part in in_order if (wait := part.update())]
             # Not wait_for, which takes three turns of the loop to pass an edge on.
-            alarm = waits and asyncio.create_task(_set_after(min(waits), flag))
+            alarm = asyncio.create_task(_set_after(min(waits), flag)) if waits else None
             await flag.wait()
             if alarm:
                 alarm.cancel()

@@ -8,6 +8,7 @@ from rawtoh.addons import edges
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from rawtoh.addons.edges import Ticks
     from rawtoh.runtime.addon import Addon
     from rawtoh.runtime.registry import Event
 
@@ -19,7 +20,7 @@ _INTERRUPT_LAG_MS = const(5)
 _SPELLS = const(16)
 
 
-def _within(span_ms: int, start: int, end: int) -> bool:
+def _within(span_ms: int, start: Ticks, end: Ticks) -> bool:
     # The difference is negative when it is so great that the ticks have wrapped.
     return 0 <= ticks_diff(end, start) < span_ms
 
@@ -34,7 +35,7 @@ class Button:
         self.edge_at = self._changed_at = ticks_add(ticks_ms(), -_DEBOUNCE_MS)
         # A ring of the spells that the pin spent at one level, so that a late task misses none.
         self._levels = bytearray([self._down] * _SPELLS)
-        self._starts = [self.edge_at] * _SPELLS
+        self._starts: list[Ticks] = [self.edge_at] * _SPELLS
         self._oldest = self._newest = self._presses = 0
         self._sent: bool | None = None  # this press; None if nobody was listening
         self._may_click = False  # this press; so never one that was down at the start
@@ -56,10 +57,10 @@ class Button:
             blind_ms = ticks_diff(now, strip.write_began)
             quiet = not _within(blind_ms + _DEBOUNCE_MS, self.edge_at, now)
             if quiet and _DEBOUNCE_MS <= blind_ms < strip.write_ms + _INTERRUPT_LAG_MS:
-                self._note(True, strip.write_began)
+                self._note(True, ticks_add(now, -_SPIKE_MS))
         self._note(self._pin() == self._active, now)
 
-    def _note(self, down: bool, at: int) -> None:
+    def _note(self, down: bool, at: Ticks) -> None:
         spell = (self._newest + 1) % _SPELLS
         if spell == self._oldest or _within(_SPIKE_MS, self.edge_at, at):
             spell = self._newest
@@ -71,28 +72,24 @@ class Button:
         down = self._pin() == self._active
         if down != self._levels[self._newest]:  # the ESP32 had no room for the interrupt
             self._note(down, ticks_ms())
+        # The first edge counts at once. After it only the pin is believed, once the bounce is over:
+        # a level that was noted during the bounce may have been left standing by a blocking call.
         while True:
             spell = self._oldest
-            ongoing = spell == self._newest
-            following = (spell + 1) % _SPELLS
-            end = ticks_ms() if ongoing else self._starts[following]
-            wait = self._live_through(bool(self._levels[spell]), self._starts[spell], end)
-            if ongoing:
-                return wait
-            self._oldest = following
-
-    def _live_through(self, down: bool, start: int, end: int) -> int | None:
-        """The first edge counts at once, and then none until the bounce is over."""
-        if down != self._down and not _within(_DEBOUNCE_MS, self._changed_at, end):
-            if _within(_DEBOUNCE_MS, self._changed_at, start):
-                start = ticks_add(self._changed_at, _DEBOUNCE_MS)
-            self._change(down, start)
-        wait = self._time_gestures(end)
+            down, start = bool(self._levels[spell]), self._starts[spell]
+            if down != self._down and not _within(_DEBOUNCE_MS, self._changed_at, start):
+                self._change(down, start)
+            if spell == self._newest:
+                break
+            self._oldest = (spell + 1) % _SPELLS
+        now = ticks_ms()
         if down != self._down:
-            return _DEBOUNCE_MS - ticks_diff(end, self._changed_at)
-        return wait
+            if _within(_DEBOUNCE_MS, self._changed_at, now):
+                return _DEBOUNCE_MS - ticks_diff(now, self._changed_at)
+            self._change(down, ticks_add(self._changed_at, _DEBOUNCE_MS))
+        return self._time_gestures(now)
 
-    def _change(self, down: bool, at: int) -> None:
+    def _change(self, down: bool, at: Ticks) -> None:
         pressed, released, clicked, double_clicked, _ = self._events
         name = self._name
         self._time_gestures(at)
@@ -119,7 +116,7 @@ class Button:
             self._may_click = False
         self._down, self._changed_at = down, at
 
-    def _time_gestures(self, now: int) -> int | None:
+    def _time_gestures(self, now: Ticks) -> int | None:
         if not (self._may_click or self._click_waiting):
             return None
         wait = (_HOLD_MS if self._down else _DOUBLE_CLICK_MS) - ticks_diff(now, self._changed_at)

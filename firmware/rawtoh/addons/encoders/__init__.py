@@ -36,11 +36,7 @@ def setup(addon: Addon) -> None:
             raise addon.InvalidParams(
                 "unknown encoder %s; this board has %s" % (quoted(encoder), ", ".join(knobs))
             )
-        knob = knobs[encoder]
-        nearest = knob.bounded(value)
-        if nearest != value:
-            raise addon.InvalidParams("value is past this encoder's limit of %d" % nearest)
-        knob.value = knob.known_value = value
+        knobs[encoder].set(value)
 
     if addon.settings:
         from rawtoh.addons.edges import watch

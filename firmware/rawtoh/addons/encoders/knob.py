@@ -5,6 +5,7 @@ from time import ticks_diff, ticks_ms
 from micropython import const
 
 from rawtoh.addons import edges
+from rawtoh.runtime.errors import InvalidParams
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -27,16 +28,21 @@ class Knob:
         self._quarters = self._counted = self._phase()
         self._direction = 1
         self._delta = 0
-        self._reported_at: int | None = None
-        self.value = self.known_value = self.bounded(0)
+        self._reported_at = None
+        self._value = self._known_value = self._bounded(0)
         for pin in self._a, self._b:
             edges.listen(addon, pin, self._on_edge)
         addon.on_stop(self._report)
 
     def state(self) -> dict:
-        return {"encoder": self._name, "value": self.value}
+        return {"encoder": self._name, "value": self._value}
 
-    def bounded(self, value: int) -> int:
+    def set(self, value: int) -> None:
+        if self._bounded(value) != value:
+            raise InvalidParams("value is past this encoder's limit of %d" % self._bounded(value))
+        self._value = self._known_value = value
+
+    def _bounded(self, value: int) -> int:
         low, high = self._settings["min"], self._settings["max"]
         if low is not None and value < low:
             return low
@@ -59,7 +65,7 @@ class Knob:
         detents = int((self._quarters - self._counted) / per_detent)  # toward zero
         self._counted += detents * per_detent
         self._delta += detents
-        self.value = self.bounded(self.value + detents)
+        self._value = self._bounded(self._value + detents)
         if self._reported_at is not None:
             wait = _REPORT_MS - ticks_diff(ticks_ms(), self._reported_at)
             if wait > 0:
@@ -69,8 +75,8 @@ class Knob:
 
     def _report(self) -> int | None:
         delta, self._delta = self._delta, 0
-        moved = delta or self.value != self.known_value
-        self.known_value = self.value
+        moved = delta or self._value != self._known_value
+        self._known_value = self._value
         if not (moved and self._turned.subscribed):
             return None
         self._turned.merge(self._name, dict(self.state(), delta=delta), "delta")

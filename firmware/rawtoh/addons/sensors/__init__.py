@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from typing import Annotated, Literal, NotRequired, TypedDict
 
     from rawtoh.runtime.addon import Addon
-    from rawtoh.runtime.registry import Event
 
     Name = Annotated[str, "The sensor's name in the profile"]
     Celsius = Annotated[float, "Degrees Celsius, with the profile's offset"]
@@ -76,10 +75,7 @@ def setup(addon: Addon) -> None:
         for name in addon.settings:
             sensors[name] = Sensor(addon, name, (temperature, humidity, threshold))
 
-        def greet(event: Event) -> None:
-            event.on_subscribe(lambda: [sensor.greet(event) for sensor in sensors.values()])
-
         for event in temperature, humidity, threshold:
-            greet(event)
+            event.on_subscribe(lambda event=event: [one.greet(event) for one in sensors.values()])
         addon.start(sample(list(sensors.values()), sampled))
         addon.on_stop(sampled.set)

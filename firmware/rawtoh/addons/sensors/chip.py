@@ -34,4 +34,4 @@ class Driver:
 
         if self._chip == "esp32":
             return (esp32.raw_temperature() - 32) / 1.8
-        return esp32.mcu_temperature()
+        return esp32.mcu_temperature()  # type: ignore

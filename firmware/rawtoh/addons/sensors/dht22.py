@@ -18,7 +18,7 @@ class Driver:
     def __init__(self, addon: Addon, settings: dict) -> None:
         self._addon = addon
         self._sensor = DHT22(Pin(settings["pin"], Pin.IN, Pin.PULL_UP))
-        self._read_at: int | None = None
+        self._read_at = None
 
     def start(self) -> None:
         pass

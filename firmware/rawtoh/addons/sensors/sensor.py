@@ -25,7 +25,7 @@ class Sensor:
         self._addon, self._name, self._events = addon, name, events
         module = __import__("rawtoh.addons.sensors." + settings["kind"], None, None, ("Driver",))
         self._driver = module.Driver(addon, settings)
-        self._last_sent: dict[Event, tuple[float, int]] = {}
+        self._last_sent: dict[Event, tuple] = {}  # the value, and when
         self._passed = {"above": False, "below": False}
         self._passed_as_sent: dict[str, bool | None] = dict(self._passed)
         self._set(error="no reading yet")
