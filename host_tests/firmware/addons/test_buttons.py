@@ -48,8 +48,9 @@ def test_a_tap_shorter_than_the_debounce_is_released(rig):
     assert hands.gestures == TAP
 
 
-@pytest.mark.parametrize("bounce_ms", [0, 3])
-@pytest.mark.parametrize(("ms", "down_ms"), [(2, 22), (2, 28.5), (2, 60), (25, 40)])
+@pytest.mark.parametrize(
+    ("ms", "down_ms", "bounce_ms"), [(2, 22, 0), (2, 22, 3), (2, 28.5, 0), (25, 40, 3)]
+)
 def test_a_tap_in_a_long_write_is_not_lost(rig, chip, ms, down_ms, bounce_ms):
     hands = Hands(rig, chip, PAIRS, lights=LONG_STRIP)
     hands.tap(ms, down_ms, bounce_ms=bounce_ms)

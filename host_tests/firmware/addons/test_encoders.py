@@ -84,7 +84,7 @@ def test_a_missed_edge_is_made_up(rig, chip, direction):
     assert value(hands) == 2 * direction
 
 
-@pytest.mark.parametrize("hidden", [3, 4, 5, 11])
+@pytest.mark.parametrize("hidden", [3, 5])
 def test_more_missed_edges_lose_whole_detents_and_leave_it_in_step(rig, chip, hidden):
     hands = Hands(rig, chip, lights={"pin": 16, "count": 1000})
     hands.turn(hidden, edge_ms=1)

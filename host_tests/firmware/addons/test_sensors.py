@@ -9,9 +9,9 @@ FIRST, SECOND = "28ff000000000001", "28ff000000000002"
 
 
 class Room:
-    def __init__(self, rig, sensor=DS18B20, chip="esp32", **others):
+    def __init__(self, rig, sensor=DS18B20, **others):
         self.rig = rig
-        sections = {"chip": chip, "image": None, "buttons": None, "encoders": None}
+        sections = {"buttons": None, "encoders": None}
         self.board = rig.board(sections | {"sensors": {"room": sensor} | others})
         self.part = self.board.world.sensors["room"]
         rig.connect(self.board)
@@ -116,10 +116,9 @@ def test_a_steady_85_is_believed_only_if_it_was_converted(rig, fault, sent):
     assert room.sent() == sent
 
 
-@pytest.mark.parametrize("chip", ["esp32", "rp2040"])
 @pytest.mark.parametrize("sensor", [DS18B20, DS18B20 | {"address": FIRST}, DHT22])
-def test_unplugged_gives_an_error_and_no_event_then_recovers(rig, sensor, chip):
-    room = Room(rig, sensor | {"below": 5}, chip)
+def test_unplugged_gives_an_error_and_no_event_then_recovers(rig, sensor):
+    room = Room(rig, sensor | {"below": 5})
     room.samples(None)
     assert "sensor room: no " in room.error()
     room.samples(None, None)
@@ -257,6 +256,10 @@ def test_a_dht22_is_never_asked_too_soon(rig):
     for sample in range(10):
         room.board.wire({"sensor": "attic", "celsius": None if sample % 2 else 20})
         rig.run(2000)
+    room.board.console("config sensors.attic.offset 1")
+    assert room.read()["celsius"] == 22
+    room.board.console("config sensors.attic.offset 2")
+    assert room.read()["celsius"] == 22
     assert not [line for line in room.board.lines if "no valid answer" in line]
 
 

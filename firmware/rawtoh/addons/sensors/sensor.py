@@ -105,6 +105,9 @@ class Sensor:
 
 
 async def sample(sensors: list[Sensor], sampled: asyncio.Event) -> None:
+    # A DHT22 may have just been powered up, or read under the settings before these.
+    if any(sensor.reading["kind"] == "dht22" for sensor in sensors):
+        await asyncio.sleep_ms(_SAMPLE_MS - _CONVERSION_MS)
     while True:
         started = []
         for sensor in sensors:
