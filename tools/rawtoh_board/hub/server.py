@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from aiohttp import WSCloseCode, web
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from yarl import URL
 
 from rawtoh_board.hub import jsonrpc
@@ -87,6 +88,16 @@ class Hub:
         """A token for a new instance, or for a new key: redeeming that closes the old link."""
         return self._registry.issue(instance_id, self._clock())
 
+    def replace_key(self, instance_id: str) -> None:
+        """As if another board had enrolled as this instance."""
+        key = Ed25519PrivateKey.generate().public_key().public_bytes_raw()
+        self._registry.redeem(self.issue_token(instance_id), key, self._clock())
+        self._enrolled(instance_id)
+
+    def latest(self) -> str:
+        """The instance that connected last."""
+        return str(self._link(None).instance_id)
+
     async def wait_online(self) -> None:
         """Returns once a board has registered and answered the subscriptions."""
         while not any(link.online and link.ready for link in self._links):
@@ -125,10 +136,7 @@ class Hub:
         except PermissionError as error:
             self._journal.note("link", f"enrollment refused: {error}", None)
             return web.json_response({"error": str(error)}, status=401)
-        self._journal.note("link", "enrolled", instance.id)
-        for link in self._links:
-            if link.instance_id == instance.id:
-                link.close(KEY_REPLACED, "enrolled again with another key")
+        self._enrolled(instance.id)
         return web.json_response(
             {
                 "instance_id": instance.id,
@@ -137,6 +145,12 @@ class Hub:
                 "module_slug": "board",
             }
         )
+
+    def _enrolled(self, instance_id: str) -> None:
+        self._journal.note("link", "enrolled", instance_id)
+        for link in self._links:
+            if link.instance_id == instance_id:
+                link.close(KEY_REPLACED, "enrolled again with another key")
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         link = Link(
