@@ -1,6 +1,7 @@
 """The firmware's life: boot, run under the watchdog, and stop or crash cleanly."""
 
 import asyncio
+import gc
 import time
 
 import machine
@@ -12,12 +13,15 @@ from rawtoh.system import overlays, watchdog
 from rawtoh.system.log import hold, log, log_exception
 
 _FEED_EVERY_MS = const(4000)
+# Left to fill up, the heap ends with live objects all over it and no 16 KB piece for TLS.
+_COLLECT_EVERY_BYTES = const(24 * 1024)
 # A crash later than this is not a crash at boot.
 _STABLE_S = const(60)
 
 
 class App:
     def __init__(self) -> None:
+        gc.threshold(_COLLECT_EVERY_BYTES)
         self._watchdog = watchdog.start()
         self.board: Board | None = None
 
@@ -41,7 +45,7 @@ class App:
             self._watchdog.feed()
             if board.uptime_s() >= _STABLE_S and on_probation:
                 on_probation = False
-                overlays.load("system.boot_record").note_stable()
+                overlays.swap_in("system.boot_record").note_stable()
             await asyncio.sleep_ms(_FEED_EVERY_MS)
 
     def stop(self, crash: BaseException | None) -> None:
@@ -51,7 +55,7 @@ class App:
             log_exception("crash", crash)
         else:
             self._watchdog.stop()
-        overlays.load("system.boot_record").note_stop(crash)
+        overlays.swap_in("system.boot_record").note_stop(crash)
         if self.board:
             self.board.loader.apply([])
         if crash or (self.board and self.board.reboot_wanted):

@@ -32,6 +32,7 @@ class Board:
         self.settings, self.settings_error = settings.load()
         self.chip = self.settings.get("chip")
         self.reboot_wanted = False
+        self.host_entropy = b""
         self._uptime_s = 0
         self._counted_to = ticks_ms()
         self.registry = Registry()

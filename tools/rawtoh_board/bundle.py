@@ -1,6 +1,5 @@
 """Every file that the firmware needs on a board's flash."""
 
-import ast
 import json
 import os
 import re
@@ -17,6 +16,7 @@ import mpy_cross
 
 from rawtoh_board.declarations import Schema, bounds_keywords, built_in_addons, read_declarations
 from rawtoh_board.errors import UserError
+from rawtoh_board.linker import link, module_name
 from rawtoh_board.paths import FIRMWARE
 
 # Let's Encrypt's, which the hosted hub uses. Each root costs heap in every handshake.
@@ -28,7 +28,6 @@ def build(addons: dict[str, Path], march: str | None) -> dict[str, bytes]:
     sources = {
         path.relative_to(FIRMWARE).as_posix(): path.read_bytes()
         for path in sorted((FIRMWARE / "rawtoh").rglob("*.py"))
-        if not _is_only_a_docstring(path)
     }
     files = {
         "rawtoh/build.json": _json([version("rawtoh-board"), int(time.time())]),
@@ -39,8 +38,12 @@ def build(addons: dict[str, Path], march: str | None) -> dict[str, bytes]:
         files[f"rawtoh/addons/{module}.json"] = _call_rules(path)
     for name, path in addons.items():
         files[f"addons/{name}.json"] = _call_rules(path)
-        sources[f"addons/{name}.py"] = _as_utf8(path)
-    files |= compile_all(sources, march) if march else sources
+    own = {f"addons/{name}.py": _as_utf8(path) for name, path in addons.items()}
+    if march:
+        # Line numbers mean nothing after linking, so -O3 drops them. Users' add-ons keep theirs.
+        files |= compile_all(link(sources), march, "-O3") | compile_all(own, march)
+    else:
+        files |= sources | own
     return files | {"main.py": (FIRMWARE / "main.py").read_bytes()}
 
 
@@ -54,17 +57,16 @@ def write_files(files: dict[str, bytes], folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def compile_all(sources: dict[str, bytes], march: str) -> dict[str, bytes]:
+def compile_all(sources: dict[str, bytes], march: str, level: str = "-O0") -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         write_files(sources, Path(folder))
-        return dict(pool.map(lambda name: _compile(Path(folder), name, march), sources))
+        return dict(pool.map(lambda name: _compile(Path(folder), name, march, level), sources))
 
 
-def _compile(folder: Path, name: str, march: str) -> tuple[str, bytes]:
+def _compile(folder: Path, name: str, march: str, level: str) -> tuple[str, bytes]:
     # The name in tracebacks stays in the heap, where the module's own name is already.
-    module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     done = subprocess.run(
-        [mpy_cross.mpy_cross, f"-march={march}", "-s", module, name],
+        [mpy_cross.mpy_cross, f"-march={march}", level, "-s", module_name(name), name],
         cwd=folder,
         capture_output=True,
         text=True,
@@ -74,11 +76,6 @@ def _compile(folder: Path, name: str, march: str) -> tuple[str, bytes]:
         raise UserError(f"MicroPython cannot compile {name}: {reason}")
     compiled = name.removesuffix(".py") + ".mpy"
     return compiled, (folder / compiled).read_bytes()
-
-
-def _is_only_a_docstring(path: Path) -> bool:
-    """A folder is a package without an __init__ file, which would cost heap and flash."""
-    return path.name == "__init__.py" and len(ast.parse(path.read_bytes()).body) == 1
 
 
 def _as_utf8(path: Path) -> bytes:

@@ -6,7 +6,8 @@ import sys
 
 from micropython import const
 
-from rawtoh.system import log, overlays
+from rawtoh.system import overlays
+from rawtoh.system.log import hold
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -25,15 +26,15 @@ async def serve(board: Any) -> None:
     editor = None
     while key := await reader.read(1):
         # Most boards are never typed at, and then the console costs no heap.
-        editor = editor or overlays.load("console.editor").LineEditor()
+        editor = editor or overlays.swap_in("console.editor").LineEditor()
         echo = editor.feed(key)
         for _ in range(_KEYS_PER_TURN):
             if editor.finished or not poller.poll(0) or not (key := keyboard.read(1)):
                 break
             echo += editor.feed(key)
         screen.write(echo)
-        log.hold(bool(editor.line) and not editor.finished)
+        hold(bool(editor.line) and not editor.finished)
         if editor.finished:
-            if not await overlays.load("console.commands").execute(board, editor.take()):
+            if not await overlays.swap_in("console.commands").execute(board, editor.take()):
                 return
             overlays.unload()

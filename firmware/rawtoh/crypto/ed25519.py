@@ -5,12 +5,15 @@ from array import array
 
 from micropython import const
 
-from rawtoh.crypto import curve, scalar, sha512, wipe
+from rawtoh.crypto import curve, scalar, wipe
+from rawtoh.crypto.sha512 import HASH_WORK_BYTES, hash_into
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    from rawtoh.crypto.sha512 import Bytes
 
 _tested = False
 
@@ -19,18 +22,18 @@ class _Job:
     """One computation, with every buffer that holds a secret. Its steps yield between pieces."""
 
     def __init__(self) -> None:
-        self.hash_work = bytearray(sha512.WORK_BYTES)
+        self.hash_work = bytearray(HASH_WORK_BYTES)
         self.curve_work: Any = array("I", bytes(curve.WORK_BYTES))
         self.key = bytearray(64)  # the secret scalar, then the prefix of the nonce's hash
         self.digest = bytearray(64)
         self.nonce = bytearray(64)
 
     def _expand(self, seed: bytes) -> Iterator[None]:
-        yield from sha512.hash_into(self.key, self.hash_work, seed)
+        yield from hash_into(self.key, self.hash_work, seed)
         scalar.clamp(self.key)
 
-    def _hash_to_scalar(self, result: bytearray, *parts: sha512.Bytes) -> Iterator[None]:
-        yield from sha512.hash_into(self.digest, self.hash_work, *parts)
+    def _hash_to_scalar(self, result: bytearray, *parts: Bytes) -> Iterator[None]:
+        yield from hash_into(self.digest, self.hash_work, *parts)
         scalar.reduce(result, self.digest)
         yield
 
@@ -55,7 +58,7 @@ class _Job:
             for _ in steps:
                 await asyncio.sleep_ms(0)
         finally:
-            wipe(self.hash_work, sha512.WORK_BYTES)
+            wipe(self.hash_work, HASH_WORK_BYTES)
             wipe(self.curve_work, curve.WORK_BYTES)
             for buffer in (self.key, self.digest, self.nonce):
                 wipe(buffer, 64)

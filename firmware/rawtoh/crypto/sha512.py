@@ -28,7 +28,7 @@ _G = const(88)
 _H = const(92)
 _HASH = const(96)
 _SCHEDULE = const(128)
-WORK_BYTES = const(2 * (_SCHEDULE + 4 * 80))
+HASH_WORK_BYTES = const(2 * (_SCHEDULE + 4 * 80))
 
 
 @micropython.viper
@@ -124,11 +124,11 @@ def hash_into(digest: bytearray, work: bytearray, *parts: Bytes) -> Iterator[Non
 
 
 def sha512(*parts: Bytes) -> bytes:
-    digest, work = bytearray(64), bytearray(WORK_BYTES)
+    digest, work = bytearray(64), bytearray(HASH_WORK_BYTES)
     try:
         for _ in hash_into(digest, work, *parts):
             pass
         return bytes(digest)
     finally:
         wipe(digest, 64)
-        wipe(work, WORK_BYTES)
+        wipe(work, HASH_WORK_BYTES)

@@ -1,48 +1,53 @@
-"""Opens a connection to the hub, with the clock set if it is a secure one."""
+"""The two requests that a hub is sent, with the clock set first if they go over TLS."""
 
 from micropython import const
 
 from rawtoh.protocol import http, upgrade
+from rawtoh.system import overlays
 from rawtoh.system.exchange import exchange
 from rawtoh.system.failure import Failure, OutOfDate
-from rawtoh.system.stream import Stream
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from rawtoh.system.stream import Stream
 
 OVERLAY = True
 
 _SWITCHING_PROTOCOLS = const(101)
 
 
-async def _once(url: http.Url, request: bytes, wants_body: bool) -> tuple[Stream, http.Response]:
-    stream = Stream()
-    try:
-        return stream, await exchange(stream, url, request, wants_body)
-    except BaseException:
-        stream.close()
-        raise
-
-
-async def send(url: http.Url, request: bytes, wants_body: bool) -> tuple[Stream, http.Response]:
-    """The caller closes the stream."""
+async def _send(url: http.Url, request: bytes, wants_body: bool) -> tuple[Stream, http.Response]:
     if not url.secure:
-        return await _once(url, request, wants_body)
-    from rawtoh.system import clock
-
-    if not clock.is_set():
-        await clock.synchronise(url.host)
+        return await exchange(url, request, wants_body)
+    if not overlays.swap_in("system.clock").is_set():
+        await overlays.swap_in("system.time_sources").synchronise(url.host)
     try:
-        opened = await _once(url, request, wants_body)
+        opened = await exchange(url, request, wants_body)
     except OutOfDate:
         # Nothing has been sent, and it may be our own date that is wrong.
-        await clock.synchronise(url.host)
-        opened = await _once(url, request, wants_body)
-    clock.note_verified()
+        await overlays.swap_in("system.time_sources").synchronise(url.host)
+        opened = await exchange(url, request, wants_body)
+    try:
+        overlays.swap_in("system.clock").note_verified()
+    except MemoryError:
+        pass  # not worth losing a spent token's reply for
     return opened
 
 
-async def open_websocket(url: http.Url) -> tuple[Stream, bytes]:
+async def post_json(address: str, body: bytes) -> tuple[int, bytes]:
+    """The reply's status and body. A redirect is not followed, since the body is a secret."""
+    url = http.Url(address, "http")
+    headers = {"Content-Type": "application/json", "Connection": "close"}
+    stream, response = await _send(url, http.request("POST", url, headers, body), True)
+    stream.close()
+    return response.status, response.body
+
+
+async def open_websocket(address: str) -> tuple[Stream, bytes]:
     """The stream, and what came on it behind the handshake."""
+    url = http.Url(address, "ws")
     headers = upgrade.request_headers()
-    stream, response = await send(url, http.request("GET", url, headers), False)
+    stream, response = await _send(url, http.request("GET", url, headers), False)
     if response.status == _SWITCHING_PROTOCOLS and upgrade.is_accepted(headers, response.headers):
         return stream, response.unread
     stream.close()

@@ -2,64 +2,67 @@
 
 from micropython import const
 
-from rawtoh.protocol import http, strict_json
+from rawtoh.protocol import strict_json
 from rawtoh.protocol.registration import base64url
 from rawtoh.protocol.text import is_utf8, one_line
-from rawtoh.system import entropy, overlays, storage
+from rawtoh.system import overlays, storage
 from rawtoh.system.failure import Failure
 
 OVERLAY = True
 
-HOSTED_API = "https://app.rawtoh.io"
-HOSTED_SOCKET = "wss://rpc.rawtoh.io"
-
 _MAX_TOKEN = const(256)
 _MAX_ID = const(128)
-_NEW_TOKEN = "a token works once and for 15 minutes, so get a new one in Rawtoh"
+_RESERVED_BYTES = const(2048)
 
 
-class Enrollment:
-    def __init__(self, token: str, api_url: str = HOSTED_API, ws_url: str = HOSTED_SOCKET) -> None:
-        """Raises ValueError for anything that would waste the token."""
-        self._token = token.strip()
-        if not 0 < len(self._token) <= _MAX_TOKEN:
-            raise ValueError("a token is 1 to 256 characters long")
-        self.api = http.Url(api_url.rstrip("/") + "/api/module-enroll", "http")
-        http.Url(ws_url, "ws")
-        self._record = {"api_url": api_url, "ws_url": ws_url}
+def _endpoint(api_url: str) -> str:
+    return api_url.rstrip("/") + "/api/module-enroll"
 
-    async def redeem(self) -> dict:
-        """Store the new identity in place of the old, and return what the hub calls it."""
-        seed = await entropy.new_seed()
-        public_key = base64url(await overlays.load("crypto.ed25519").public_key(seed))
-        # Hold the space that the key will need: once the token is spent, it must fit.
-        storage.save("reserved", " " * 2048)
-        try:
-            answer = await self._post({"token": self._token, "public_key": public_key})
-        finally:
-            storage.erase("reserved")
-        instance_id = answer.get("instance_id")
-        if not (isinstance(instance_id, str) and 0 < len(instance_id) <= _MAX_ID):
-            raise Failure("the reply has no instance_id", "check that this address is a hub's API")
-        storage.save("identity", dict(self._record, seed=seed.hex(), instance_id=instance_id))
-        name = one_line(answer.get("instance_name", ""))
-        return {"instance_id": instance_id, "instance_name": name}
 
-    async def _post(self, body: dict) -> dict:
-        headers = {"Content-Type": "application/json", "Connection": "close"}
-        request = http.request("POST", self.api, headers, strict_json.dumps(body))
-        stream, response = await overlays.load("link.dial").send(self.api, request, True)
-        stream.close()
-        try:
-            answer = strict_json.loads(response.body) if is_utf8(response.body) else None
-        except ValueError:
-            answer = None
-        if not isinstance(answer, dict):
-            answer = {}
-        if 200 <= response.status < 300:
-            return answer
+def check(token: str, api_url: str, ws_url: str) -> None:
+    """Raises ValueError for anything that would waste the token."""
+    from rawtoh.protocol.http import Url
+
+    if not 0 < len(token) <= _MAX_TOKEN:
+        raise ValueError("a token is 1 to 256 characters long")
+    Url(_endpoint(api_url), "http")
+    Url(ws_url, "ws")
+
+
+async def redeem(token: str, api_url: str, ws_url: str, host_entropy: bytes) -> dict:
+    """Store a new identity in place of the old, and return what the hub calls it."""
+    seed = await overlays.swap_in("system.entropy").new_seed(host_entropy)
+    public_key = await overlays.swap_in("crypto.ed25519").public_key(seed)
+    request = strict_json.dumps({"token": token, "public_key": base64url(public_key)})
+    # Hold the space that the key will need: once the token is spent, it must fit.
+    storage.save("reserved", " " * _RESERVED_BYTES)
+    try:
+        status, body = await overlays.swap_in("link.dial").post_json(_endpoint(api_url), request)
+    finally:
+        storage.erase("reserved")
+
+    answer = _json_object(body)
+    if not 200 <= status < 300:
         if "error" not in answer:
-            cause = "%s answered HTTP %d" % (self.api.authority, response.status)
-            raise Failure(cause, "check the address and that the hub is up")
-        reason = one_line(str(answer["error"]).replace(self._token, "the token"))
-        raise Failure("the hub refused: " + reason, _NEW_TOKEN)
+            raise Failure(
+                "the hub answered HTTP %d" % status, "check its address and that it is up"
+            )
+        raise Failure(
+            "the hub refused: " + one_line(str(answer["error"]).replace(token, "the token")),
+            "a token works once and for 15 minutes, so get a new one in Rawtoh",
+        )
+    instance_id = answer.get("instance_id")
+    if not (isinstance(instance_id, str) and 0 < len(instance_id) <= _MAX_ID):
+        raise Failure("the reply has no instance_id", "check that this address is a hub's API")
+    record = {"seed": seed.hex(), "instance_id": instance_id, "api_url": api_url, "ws_url": ws_url}
+    storage.save("identity", record)
+    return {"instance_id": instance_id, "instance_name": one_line(answer.get("instance_name", ""))}
+
+
+def _json_object(body: bytes) -> dict:
+    """Empty for anything else, such as a proxy's HTML."""
+    try:
+        value = strict_json.loads(body) if is_utf8(body) else None
+    except ValueError:
+        value = None
+    return value if isinstance(value, dict) else {}

@@ -42,7 +42,7 @@ class Link:
         await self.pause()
         self._public_key = b""
         try:
-            overlays.load("system.identity").load()
+            overlays.swap_in("system.identity").load()
         except Failure as failure:
             self._enter("unenrolled", failure)
         else:
@@ -114,20 +114,20 @@ class Link:
         return online_at is not None
 
     async def _join_wifi(self, cycle_radio: bool) -> None:
-        wifi = overlays.load("system.wifi")
+        wifi = overlays.swap_in("system.wifi")
         if cycle_radio:
             wifi.power_off()
         await wifi.join_saved()
 
     async def _connect(self) -> Session:
-        seed, instance_id, hub = overlays.load("system.identity").load()
+        seed, instance_id, hub = overlays.swap_in("system.identity").load()
         # Derived, never stored: signing with a wrong public key would give the seed away.
         if not self._public_key:
-            self._public_key = await overlays.load("crypto.ed25519").public_key(seed)
-        self._stream, already_read = await overlays.load("link.dial").open_websocket(hub)
+            self._public_key = await overlays.swap_in("crypto.ed25519").public_key(seed)
+        self._stream, already_read = await overlays.swap_in("link.dial").open_websocket(hub)
         session = self._session = Session(self._registry, self._stream, already_read)  # type: ignore
         session.start()
-        await overlays.load("link.sign_in").sign_in(session, instance_id, seed, self._public_key)
+        await overlays.swap_in("link.sign_in").sign_in(session, instance_id, seed, self._public_key)
         return session
 
     def _hang_up(self) -> None:

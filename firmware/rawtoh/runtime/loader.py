@@ -1,6 +1,7 @@
 """Starts and stops add-ons, so that one that fails takes nothing else with it."""
 
 import asyncio
+import gc
 import json
 import sys
 
@@ -57,6 +58,7 @@ class Loader:
 
     def _start(self, name: str) -> None:
         _, module_name, settings, _ = self._entries[name]
+        gc.collect()  # what is loaded next stays, so it should not land beyond garbage
         try:
             check_slug(name)
             __import__(module_name)

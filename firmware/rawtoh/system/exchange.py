@@ -8,13 +8,10 @@ import socket
 from micropython import const
 
 from rawtoh.protocol.http import Response, Url
-from rawtoh.system import resolver
+from rawtoh.system import overlays
 from rawtoh.system.deadline import within
 from rawtoh.system.failure import Failure
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from rawtoh.system.stream import Stream
+from rawtoh.system.stream import Stream
 
 OVERLAY = True
 
@@ -24,8 +21,21 @@ _HANDSHAKE_MS = const(30_000)
 _REPLY_MS = const(15_000)
 
 
-async def exchange(stream: Stream, url: Url, request: bytes, wants_body: bool = False) -> Response:
-    ip = await resolver.resolve(url.host)
+async def exchange(url: Url, request: bytes, wants_body: bool) -> tuple[Stream, Response]:
+    """The caller closes the stream."""
+    ip = await overlays.swap_in("system.resolver").resolve(url.host)
+    overlays.unload()
+    stream = Stream()
+    try:
+        return stream, await _converse(stream, ip, url, request, wants_body)
+    except BaseException:
+        stream.close()
+        raise
+
+
+async def _converse(
+    stream: Stream, ip: str, url: Url, request: bytes, wants_body: bool
+) -> Response:
     step = "connecting to " + url.authority
     await within(_CONNECT_MS, step, _connect(stream.tcp, ip, url.port))
     if url.secure:

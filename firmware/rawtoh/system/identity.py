@@ -2,7 +2,6 @@
 
 from micropython import const
 
-from rawtoh.protocol.http import Url
 from rawtoh.system import storage
 from rawtoh.system.failure import Failure
 
@@ -12,7 +11,7 @@ _SEED_SIZE = const(32)
 _ENROLL = "run `rawtoh-board setup`, or use the wifi and enroll commands"
 
 
-def load() -> tuple[bytes, str, Url]:
+def load() -> tuple[bytes, str, str]:
     """The seed, the instance's id and the hub's address."""
     try:
         stored = storage.load_fields("identity", str, ("seed", "instance_id", "ws_url"))
@@ -21,6 +20,6 @@ def load() -> tuple[bytes, str, Url]:
         digits = stored["seed"]
         if len(digits) != 2 * _SEED_SIZE or digits.strip("0123456789abcdef"):
             raise ValueError("identity.json is damaged")
-        return bytes.fromhex(digits), stored["instance_id"], Url(stored["ws_url"], "ws")
+        return bytes.fromhex(digits), stored["instance_id"], stored["ws_url"]
     except ValueError as error:
         raise Failure(str(error), _ENROLL)

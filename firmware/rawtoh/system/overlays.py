@@ -4,6 +4,7 @@ A module says `OVERLAY = True` to take part. It keeps no state, and only other o
 it at their top. Whoever is still running it keeps it alive, so unloading is always safe.
 """
 
+import gc
 import os
 import sys
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def load(name: str) -> Any:
+def swap_in(name: str) -> Any:
     """The next step's code, in the room that the last step's had."""
     unload()
     __import__("rawtoh." + name)
@@ -30,3 +31,4 @@ def unload() -> None:
             package, _, member = name.rpartition(".")
             if hasattr(sys.modules.get(package), member):
                 delattr(sys.modules[package], member)
+    gc.collect()

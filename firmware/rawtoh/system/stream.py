@@ -1,7 +1,6 @@
 """A TCP or TLS connection with one writer. After any timeout it is only fit to be closed."""
 
 import asyncio
-import gc
 import socket
 
 from micropython import const
@@ -16,7 +15,6 @@ known_addresses: dict[str, str] = {}
 
 class Stream:
     def __init__(self) -> None:
-        gc.collect()  # TLS needs 16 KB in one piece
         self.tcp = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
         self.use(self.tcp)
         self.backlog_size = 0

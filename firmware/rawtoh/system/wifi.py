@@ -23,7 +23,7 @@ def power_off() -> None:
             station.deinit()  # without it the Pico's radio chip stays powered
 
 
-def scan() -> list[tuple]:
+def nearby_networks() -> list[tuple]:
     """Blocks for a few seconds."""
     if not station.isconnected():
         power_off()  # an ESP32 that is still trying to join refuses to scan

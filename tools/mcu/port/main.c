@@ -18,6 +18,7 @@ static uint8_t native_code[256 << 10] __attribute__((aligned(4096)));
 static size_t native_used;
 static void *native_originals[1024];
 static size_t native_count;
+static bool native_in_heap;
 
 __attribute__((naked)) int linux_call(int a, int b, int c, int number) {
     __asm volatile ("push {r7, lr}; mov r7, r3; svc 0; pop {r7, pc}");
@@ -26,6 +27,9 @@ __attribute__((naked)) int linux_call(int a, int b, int c, int number) {
 // qemu retranslates a page whenever it is written to, so code among data would crawl. The
 // original stays allocated, so that the heap is as full as a board's.
 void *port_commit_code(void *code, size_t size) {
+    if (native_in_heap) {
+        return code;
+    }
     if (native_count == MP_ARRAY_SIZE(native_originals) || native_used + size > sizeof(native_code)) {
         m_malloc_fail(size);
     }
@@ -65,6 +69,14 @@ static mp_obj_t mcu_native_bytes(void) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(mcu_native_bytes_obj, mcu_native_bytes);
 
+// From now on machine code runs where it was loaded and can be freed, as on rp2. It is slow.
+static mp_obj_t mcu_keep_native_in_heap(void) {
+    linux_call((int)heap, sizeof(heap), READ_WRITE_EXECUTE, LINUX_MPROTECT);
+    native_in_heap = true;
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_0(mcu_keep_native_in_heap_obj, mcu_keep_native_in_heap);
+
 // mcu.linux(number, a, b, c): strings and buffers go by address.
 static mp_obj_t mcu_linux(size_t count, const mp_obj_t *args) {
     int words[4] = {0};
@@ -85,6 +97,7 @@ static const mp_rom_map_elem_t mcu_globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&mcu_start_obj) },
     { MP_ROM_QSTR(MP_QSTR_stop), MP_ROM_PTR(&mcu_stop_obj) },
     { MP_ROM_QSTR(MP_QSTR_native_bytes), MP_ROM_PTR(&mcu_native_bytes_obj) },
+    { MP_ROM_QSTR(MP_QSTR_keep_native_in_heap), MP_ROM_PTR(&mcu_keep_native_in_heap_obj) },
     { MP_ROM_QSTR(MP_QSTR_linux), MP_ROM_PTR(&mcu_linux_obj) },
 };
 static MP_DEFINE_CONST_DICT(mcu_globals, mcu_globals_table);

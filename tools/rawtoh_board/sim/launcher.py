@@ -19,6 +19,8 @@ from rawtoh_board.sim.switchboard import Switchboard
 
 # How the child ends, in `desktop`: by machine.reset(), or by its watchdog's SIGALRM.
 _RESET_CAUSES = {100: "hard", -14: "watchdog", 114: "watchdog"}
+# What the fakes take of the heap. On a board their like is in flash.
+_FAKES_BYTES = 56 * 1024
 
 
 def heap_bytes(size: str) -> int:
@@ -42,7 +44,15 @@ def simulate(profile: Profile, flash: Path, wires: int | None, heap: int, cpytho
         if micropython:
             # asyncio comes first, to keep the real clock that its C half uses.
             start = "import asyncio, sys; sys.path[:1] = sys.argv[1:2]; import power_on"
-            command = [str(micropython), "-i", "-X", f"heapsize={heap}", "-c", start, code]
+            command = [
+                str(micropython),
+                "-i",
+                "-X",
+                f"heapsize={heap + _FAKES_BYTES}",
+                "-c",
+                start,
+                code,
+            ]
         else:
             command = [sys.executable, "-P", "-m", "rawtoh_board.sim.cpython", code]
         print(f"[sim] running on {'MicroPython' if micropython else 'CPython'}", flush=True)

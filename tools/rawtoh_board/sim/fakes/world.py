@@ -9,7 +9,7 @@ reset_cause = "power_on"
 wiring: dict = {}  # the profile, with its defaults
 
 # Time. The ticks wrap soon after boot, so that careless arithmetic shows at once.
-ticks_at_boot = (1 << 30) - 10_000
+ticks_at_boot = (1 << 30) - 3000
 clock_error_s = 0  # the board's date less the true one
 booted_us = desktop.now_us()
 

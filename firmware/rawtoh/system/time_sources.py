@@ -1,0 +1,59 @@
+"""Finds out the date. None of these sources is trusted: TLS still checks all that it always does."""
+
+import os
+import time
+
+from micropython import const
+
+from rawtoh.protocol import http
+from rawtoh.system import clock, datagram, resolver
+from rawtoh.system.deadline import within
+from rawtoh.system.exchange import exchange
+from rawtoh.system.failure import Failure
+from rawtoh.system.log import log
+from rawtoh.system.radio import station
+
+OVERLAY = True
+
+_SOURCE_MS = const(4000)
+_NTP_TO_UNIX_S = 2_208_988_800
+
+
+def _read_ntp(question: bytes, packet: bytes) -> int | None:
+    # A server's reply (mode 4), from a clock that is set, which repeats our random stamp.
+    if len(packet) < 48 or packet[0] & 7 != 4 or not packet[1] or packet[24:32] != question[40:]:
+        return None
+    return (int.from_bytes(packet[40:44], "big") - _NTP_TO_UNIX_S) % (1 << 32)
+
+
+async def _from_ntp(host: str) -> int:
+    question = b"\x23" + bytes(39) + os.urandom(8)
+    return await datagram.ask(await resolver.resolve(host), 123, question, _read_ntp)
+
+
+async def _from_http(host: str) -> int:
+    url = http.Url("http://" + host, "http")
+    stream, response = await exchange(
+        url, http.request("HEAD", url, {"Connection": "close"}), False
+    )
+    stream.close()
+    _, day, month, year, time_of_day, _ = response.headers.get(b"date", b"").split()
+    date = (int(year), b"JanFebMarAprMayJunJulAugSepOctNovDec".index(month) // 3 + 1, int(day))
+    hour, minute, second = map(int, time_of_day.split(b":"))
+    return int(time.mktime(date + (hour, minute, second, 0, 0))) + clock.EPOCH_TO_UNIX_S  # type: ignore
+
+
+async def synchronise(hub: str) -> None:
+    """Ask NTP, then for the date on the hub's and the router's plain HTTP replies."""
+    for ask, host in (
+        (_from_ntp, "pool.ntp.org"),
+        (_from_http, hub),
+        (_from_http, station.ifconfig()[2]),
+    ):
+        try:
+            return clock.set_to(await within(_SOURCE_MS, "the request", ask(host)))
+        except (Failure, ValueError, OverflowError):
+            log("clock", "no date from " + host)
+    # The last date known good will do until the hub renews its certificate.
+    if not clock.is_set():
+        clock.set_to(0)
