@@ -1,27 +1,57 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BOARD_TOOL := $(BIN)/rawtoh-board
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadgroup
 READY := .venv/.ready
 STUBS := build/stubs
+PICLAW := npm --prefix tools/piclaw-addon
 
-.PHONY: demo flash setup console bench manifest test lint
+.PHONY: demo flash setup console bench bench-mcu manifest lint
+.PHONY: test test-mcu test-piclaw test-packaging soak fuzz micropython emulator
 
 demo flash setup console bench: $(READY)
 	$(BOARD_TOOL) $@ $(ARGS)
 
+bench-mcu: emulator
+	$(BIN)/python tools/mcu/report.py
+
 manifest: $(READY)
 	$(BOARD_TOOL) manifest --output manifest.json
 	$(BOARD_TOOL) manifest --markdown --output docs/reference.md
-
-test: $(READY)
-	$(BIN)/python -m rawtoh_board.interpreter
-	$(BIN)/pytest -n auto $(ARGS)
 
 lint: $(READY) $(STUBS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 	$(BIN)/pyright --project firmware
+
+test: micropython
+	$(PYTEST) --ignore host_tests/mcu --ignore host_tests/packaging $(ARGS)
+
+test-mcu: emulator
+	$(PYTEST) host_tests/mcu $(ARGS)
+
+test-piclaw: micropython
+	$(PICLAW) ci
+	$(PICLAW) run lint
+	$(PICLAW) test
+
+test-packaging: micropython
+	$(BIN)/python host_tests/packaging/install.py build/installs
+	RAWTOH_INSTALLS=$(CURDIR)/build/installs $(PYTEST) host_tests/packaging $(ARGS)
+
+soak: micropython
+	$(BIN)/pytest host_tests/end_to_end/test_soak.py --full-soak --timeout 0 --capture no
+
+fuzz: $(READY)
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python host_tests/fuzz.py -max_total_time=300 -artifact_prefix=build/ $(ARGS)
+
+micropython: $(READY)
+	$(BIN)/python -m rawtoh_board.interpreter
+
+emulator: $(READY)
+	$(BIN)/python tools/mcu/harness.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -30,3 +60,4 @@ $(READY): pyproject.toml
 
 $(STUBS): | $(READY)
 	$(BIN)/pip install --quiet --target $@ 'micropython-esp32-stubs==1.29.*'
+	rm $@/__builtins__.pyi  # firmware/ has its own

@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+
 from rawtoh_board import interpreter
 from rawtoh_board.sim import staging
 from support.rig import Rig

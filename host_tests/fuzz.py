@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import atheris
+
 from support.properties import CHECKS
 
 SEEDS = (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+
 from rawtoh_board.hub import RpcError
 from rawtoh_board.paths import MANIFEST
 from support.strip import strip

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
 from rawtoh_board.paths import MANIFEST
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")

@@ -1,6 +1,7 @@
 """Buttons, knobs and sensors from the wires to the hub, on both interpreters."""
 
 import pytest
+
 from rawtoh_board.hub import RpcError
 from support.sim_process import until
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+
 from rawtoh_board.hub import RpcError
 from support.sim_process import until
 from support.strip import EFFECTS, colors, milliamps

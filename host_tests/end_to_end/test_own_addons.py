@@ -10,11 +10,12 @@ from pathlib import Path
 
 import aiohttp
 import pytest
+from typer.testing import CliRunner
+
 from rawtoh_board.cli import app
 from rawtoh_board.device import images, pico, ports
 from support.serial_desk import open_desk
 from support.sim_process import until
-from typer.testing import CliRunner
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "addons.md").read_text(encoding="utf-8")

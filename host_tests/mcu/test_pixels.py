@@ -2,6 +2,7 @@
 
 import harness
 import pytest
+
 from rawtoh_board.sim.cpython import load_pure
 from support.strip import EFFECTS
 

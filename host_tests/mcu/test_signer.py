@@ -1,5 +1,6 @@
 import harness
 import pytest
+
 from rawtoh_board.paths import FIRMWARE
 from support.signer_cases import SIGN_SCRIPT, SUITES, random_cases, script_input, script_output
 

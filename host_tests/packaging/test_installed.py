@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+
 from support.serial_desk import BLINKERED, PASSWORD, hub_options, open_desk
 
 INSTALLS = os.environ.get("RAWTOH_INSTALLS")

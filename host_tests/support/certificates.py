@@ -26,7 +26,12 @@ def _certificate(kind, role, issuer, days, host=None):
 
     first, last = (datetime.now(UTC) + timedelta(days=day) for day in days)
     builder = x509.CertificateBuilder(
-        name(issuer), name(role), _key(kind, role).public_key(), x509.random_serial_number(), first, last
+        name(issuer),
+        name(role),
+        _key(kind, role).public_key(),
+        x509.random_serial_number(),
+        first,
+        last,
     ).add_extension(x509.BasicConstraints(ca=not host, path_length=None), critical=True)
     if host:
         builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False)

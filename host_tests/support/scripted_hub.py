@@ -1,16 +1,17 @@
 """Servers that misbehave on cue."""
 
 import asyncio
+import contextlib
 import json
 import socket
 import struct
 
-from support.frames import frame
-from support.properties import strict_loads
 from websockets.frames import Close, Opcode
 from websockets.server import ServerProtocol
 
 from rawtoh_board import bundle
+from support.frames import frame
+from support.properties import strict_loads
 
 
 def pre_enroll(flash, ws_url):
@@ -44,10 +45,8 @@ class Server:
     async def _serve(self, reader, writer):
         self.accepted.append(asyncio.get_running_loop().time())
         self._connections.append((writer, asyncio.current_task()))
-        try:
+        with contextlib.suppress(OSError, EOFError, asyncio.CancelledError):
             await self._script(reader, writer)
-        except (OSError, EOFError, asyncio.CancelledError):
-            pass
 
     async def stop(self):
         self._server.close()

@@ -11,6 +11,9 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 
+from serial.tools.list_ports_common import ListPortInfo
+from typer.testing import CliRunner
+
 from rawtoh_board import bundle, interpreter
 from rawtoh_board.cli import app
 from rawtoh_board.device.console import Console
@@ -18,8 +21,6 @@ from rawtoh_board.device.ports import connected
 from rawtoh_board.hub import Hub
 from rawtoh_board.profile import load_profile
 from rawtoh_board.sim import serial_port
-from serial.tools.list_ports_common import ListPortInfo
-from typer.testing import CliRunner
 
 # The command line as a process that cannot see this computer's serial ports.
 BLINKERED = """

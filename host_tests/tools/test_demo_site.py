@@ -4,6 +4,7 @@ import asyncio
 
 import aiohttp
 import pytest
+
 from rawtoh_board.demo import site
 from rawtoh_board.demo.feed import Feed
 

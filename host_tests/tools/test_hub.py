@@ -14,6 +14,7 @@ import aiohttp
 import pytest
 import trustme
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from rawtoh_board.hub import Hub, RpcError
 from rawtoh_board.hub.masking import MaskCheck
 

@@ -7,6 +7,7 @@ import sys
 from unittest.mock import MagicMock
 
 import pytest
+
 from rawtoh_board.demo.board import SimulatedBoard
 from rawtoh_board.errors import UserError
 from rawtoh_board.hub import terminal

@@ -2,6 +2,7 @@ import re
 import tomllib
 
 import pytest
+
 from rawtoh_board.commands.profile import command
 from rawtoh_board.device.chips import CHIPS
 from rawtoh_board.errors import UserError

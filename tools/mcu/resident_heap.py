@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import harness
+
 from rawtoh_board import bundle
 from rawtoh_board.manifest import build_manifest
 from rawtoh_board.profile import load_profile, resolve

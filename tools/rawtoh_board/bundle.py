@@ -14,6 +14,7 @@ from typing import Any
 import certifi
 import mpy_cross
 
+from rawtoh_board.addon_source import read_addon
 from rawtoh_board.declarations import Schema, bounds_keywords, built_in_addons, read_declarations
 from rawtoh_board.errors import UserError
 from rawtoh_board.linker import link, module_name
@@ -38,7 +39,7 @@ def build(addons: dict[str, Path], march: str | None) -> dict[str, bytes]:
         files[f"rawtoh/addons/{module}.json"] = _call_rules(path)
     for name, path in addons.items():
         files[f"addons/{name}.json"] = _call_rules(path)
-    own = {f"addons/{name}.py": _as_utf8(path) for name, path in addons.items()}
+    own = {f"addons/{name}.py": read_addon(path) for name, path in addons.items()}
     if march:
         # Line numbers mean nothing after linking, so -O3 drops them. Users' add-ons keep theirs.
         files |= compile_all(link(sources), march, "-O3") | compile_all(own, march)
@@ -76,11 +77,6 @@ def _compile(folder: Path, name: str, march: str, level: str) -> tuple[str, byte
         raise UserError(f"MicroPython cannot compile {name}: {reason}")
     compiled = name.removesuffix(".py") + ".mpy"
     return compiled, (folder / compiled).read_bytes()
-
-
-def _as_utf8(path: Path) -> bytes:
-    """MicroPython chokes on the byte order mark that Notepad may write."""
-    return path.read_text(encoding="utf-8-sig").encode()
 
 
 def _json(value: object) -> bytes:

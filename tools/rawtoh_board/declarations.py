@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rawtoh_board.addon_source import read_addon
 from rawtoh_board.errors import UserError
 from rawtoh_board.paths import FIRMWARE
 
@@ -46,7 +47,8 @@ def bounds_keywords(schema: Schema) -> tuple[str, str]:
 
 def built_in_addons() -> dict[str, Path]:
     """By namespace, from the table that the firmware loads them by."""
-    table = _Reader(FIRMWARE / "rawtoh" / "board.py").constant(ast.Name("_BUILT_IN"))
+    board = FIRMWARE / "rawtoh" / "board.py"
+    table = _Reader(board, board.read_bytes()).constant(ast.Name("_BUILT_IN"))
     addons = {}
     for namespace, module, _ in table:
         package = FIRMWARE / "rawtoh" / "addons" / module
@@ -57,24 +59,17 @@ def built_in_addons() -> dict[str, Path]:
 
 
 def read_declarations(path: Path) -> list[Declaration]:
-    return list(_Reader(path).declarations())
-
-
-def _parse(path: Path) -> ast.Module:
-    try:
-        return ast.parse(path.read_bytes(), path.name)
-    except SyntaxError as error:
-        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    return list(_Reader(path, read_addon(path)).declarations())
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, source: bytes) -> None:
         self._path = path
-        self._module = _parse(path)
+        self._module = ast.parse(source)
         self._names: dict[str, ast.expr | ast.ClassDef] = {}
         if path.name == "__init__.py":
             for sibling in sorted(path.parent.glob("*.py")):
-                self._collect(_parse(sibling).body)
+                self._collect(ast.parse(sibling.read_bytes()).body)
         self._collect(self._module.body)
 
     def _collect(self, statements: list[ast.stmt]) -> None:

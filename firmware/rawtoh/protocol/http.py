@@ -101,7 +101,11 @@ class Response:
             self.body += self.unread
             self.unread = b""
             length = self.headers.get(b"content-length")
-            whole = ended if length is None else len(self.body) >= _size(length, 10)
+            whole = ended
+            if length is not None:
+                size = _size(length, 10)
+                self.body = self.body[:size]
+                whole = len(self.body) == size
         # A proxy's error page can be long, and its status says enough.
         return whole or len(self.body) > _MAX_BODY
 

@@ -4,6 +4,12 @@ from time import ticks_add, ticks_diff
 
 from micropython import const
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+    Ticks = Any  # the stubs keep their type private
+
 # Networks bunch packets, so our window is wider than the hub's second.
 _WINDOW_MS = const(1200)
 _SLOTS = const(10)
@@ -13,7 +19,7 @@ _MAX_WAITING = const(24)
 
 
 class Outbox:
-    def __init__(self, now: int) -> None:
+    def __init__(self, now: Ticks) -> None:
         self.dropped = 0
         self._ordered: list[tuple] = []  # (name, payload)
         self._merged: list[tuple] = []  # (name, payload, key)
@@ -40,7 +46,7 @@ class Outbox:
         else:
             self.dropped += 1
 
-    def due_in_ms(self, now: int) -> int | None:
+    def due_in_ms(self, now: Ticks) -> int | None:
         """How long until take() may be called, or None if nothing waits."""
         if not (self._ordered or self._merged):
             return None
@@ -48,7 +54,7 @@ class Outbox:
         # An age is negative when it is so great that the ticks have wrapped.
         return _WINDOW_MS - age if 0 <= age < _WINDOW_MS else 0
 
-    def take(self, now: int) -> tuple:
+    def take(self, now: Ticks) -> tuple:
         self._sent_at.pop(0)
         self._sent_at.append(now)
         return (self._ordered or self._merged).pop(0)

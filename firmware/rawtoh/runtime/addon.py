@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 def check_slug(name: str) -> None:
     """A slug cannot lead out of its folder."""
-    if not 0 < len(name) <= 32 or name.strip("abcdefghijklmnopqrstuvwxyz0123456789_"):
-        raise ValueError("%s is not a name of a-z, 0-9 and _" % errors.quoted(name))
+    if not 0 < len(name) <= 32 or name.strip("abcdefghijklmnopqrstuvwxyz0123456789_-"):
+        raise ValueError("%s is not a name of a-z, 0-9, _ and -" % errors.quoted(name))
 
 
 class Addon:

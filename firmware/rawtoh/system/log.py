@@ -25,7 +25,7 @@ def log(source: str, text: object) -> None:
 def traceback(error: BaseException) -> str:
     text = io.StringIO()
     sys.print_exception(error, text)  # type: ignore
-    return text.getvalue().strip()
+    return text.getvalue().strip()  # type: ignore
 
 
 def log_exception(source: str, error: BaseException) -> None:

@@ -1,4 +1,4 @@
-"""Finds out the date. None of these sources is trusted: TLS still checks all that it always does."""
+"""Finds out the date. None of these sources is trusted: TLS still makes all its checks."""
 
 import os
 import time

@@ -2,6 +2,7 @@ import random
 import sys
 
 import pytest
+
 from rawtoh_board.hub import RpcError
 from support.hands import A, B, Hands
 

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from rawtoh_board.paths import FIRMWARE
 from rawtoh_board.sim.cpython import load_pure
 

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+
 from rawtoh_board.hub import RpcError
 from support.hands import KNOB_A, Hands
 

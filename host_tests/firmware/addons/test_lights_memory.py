@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.strip import BLUE, DARK, RED, colors, leds, milliamps, settled, strip
 
 HALVES = {"left": {"start": 0, "count": 4}, "right": {"start": 4, "count": 4, "reversed": True}}

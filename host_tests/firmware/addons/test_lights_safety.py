@@ -4,6 +4,7 @@ import itertools
 import random
 
 import pytest
+
 from rawtoh_board.sim.cpython import load_pure
 from support.strip import (
     DARK,

@@ -1,6 +1,7 @@
 from itertools import pairwise
 
 import pytest
+
 from rawtoh_board.hub import RpcError
 
 DS18B20 = {"kind": "ds18b20", "pin": 4}

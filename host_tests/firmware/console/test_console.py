@@ -3,11 +3,12 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from support.properties import check_color, check_console, grammar
 from support.replies import ConsoleError, is_reply
 
-NAME = "Zoë's \"5G\" net"
-PASSWORD = (' a "b" #c \\d \'e\' ' * 4)[:62] + "\\"
+NAME = 'Zoë\'s "5G" net'
+PASSWORD = (" a \"b\" #c \\d 'e' " * 4)[:62] + "\\"
 
 
 def quote(word):
@@ -23,7 +24,11 @@ def test_quoted_words_arrive_intact(words):
     assert grammar.split("  ".join(map(quote, words)).encode(), 9) == (words, b"")
 
 
-@given(st.lists(st.sampled_from([b"wifi ", b"call ", b'"', b"\\", b"\x1b[", b"\n"]) | st.binary(max_size=3)))
+@given(
+    st.lists(
+        st.sampled_from([b"wifi ", b"call ", b'"', b"\\", b"\x1b[", b"\n"]) | st.binary(max_size=3)
+    )
+)
 def test_any_keys_give_a_command_or_an_error(keys):
     check_console(b"".join(keys))
     check_color(b"".join(keys))
@@ -47,7 +52,14 @@ def test_each_line_gets_one_reply(rig, ending):
 
 @pytest.mark.parametrize(
     "keys",
-    ["timë\x7fe", "tix\x08me", "\x1b[Ati\x1bOCme", "\x1b[200~time\x1b[201~", "junk\x15time", "\ufefftime\t"],
+    [
+        "timë\x7fe",
+        "tix\x08me",
+        "\x1b[Ati\x1bOCme",
+        "\x1b[200~time\x1b[201~",
+        "junk\x15time",
+        "\ufefftime\t",
+    ],
 )
 def test_editing_keys(rig, keys):
     assert rig.board().console(keys) == pytest.approx(rig.epoch, abs=2)
@@ -147,7 +159,15 @@ def test_no_secret_shows_except_in_its_own_echo(rig):
     enroll = f"enroll {token} {rig.hub.api_url} {rig.hub.ws_url}"
     board.console(enroll)
     board.reply_to(enroll)
-    for line in "status", "config", "help", "scan", "call device.info", "config identity", "config wifi":
+    for line in (
+        "status",
+        "config",
+        "help",
+        "scan",
+        "call device.info",
+        "config identity",
+        "config wifi",
+    ):
         board.reply_to(line)
     shown = "\n".join(line for line in board.lines if not line.startswith(("wifi ", "enroll ")))
     for secret in "hunter2", token, stored(board, "identity")["seed"][:16]:

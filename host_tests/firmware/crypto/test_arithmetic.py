@@ -7,6 +7,7 @@ from array import array
 from pathlib import Path
 
 import pytest
+
 from support.watched_crypto import Watched
 
 GENERATOR = runpy.run_path(str(Path(__file__).parents[3] / "tools/generate_crypto_tables.py"))

@@ -2,6 +2,7 @@ import asyncio
 import hashlib
 
 import pytest
+
 from rawtoh_board.sim.cpython import load_pure
 from support.signer_cases import RFC_8032, random_cases
 

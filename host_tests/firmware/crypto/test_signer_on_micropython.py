@@ -5,6 +5,7 @@ import subprocess
 import monocypher
 import mpy_cross
 import pytest
+
 from rawtoh_board.interpreter import installed_micropython
 from rawtoh_board.paths import FIRMWARE
 from support.signer_cases import SIGN_SCRIPT, SUITES, random_cases, script_input, script_output
@@ -44,14 +45,14 @@ def test_the_curve_and_scalar_code_agree_with_monocypher(micropython):
             digests[data] = hashlib.blake2b(data).digest()
         cases.append((seed, key, message, signature))
     use_blake2b = f"""
-from rawtoh.crypto import ed25519, sha512
+from rawtoh.crypto import ed25519
 digests = {digests!r}
 
 def hash_into(digest, work, *parts):
     digest[:] = digests[b"".join(map(bytes, parts))]
     yield
 
-sha512.hash_into = hash_into
+ed25519.hash_into = hash_into
 ed25519._tested = True
 """
     assert micropython(use_blake2b + SIGN_SCRIPT, script_input(cases)) == script_output(cases)

@@ -3,6 +3,7 @@ from array import array
 from asyncio import CancelledError
 
 import pytest
+
 from support.signer_cases import RFC_8032, random_cases, signed
 from support.watched_crypto import Watched, finish
 

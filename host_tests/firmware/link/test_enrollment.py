@@ -2,6 +2,7 @@ import json
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from support.replies import ConsoleError
 from support.scripted_hub import http_server
 

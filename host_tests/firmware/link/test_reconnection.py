@@ -4,6 +4,7 @@ import asyncio
 from itertools import pairwise
 
 import pytest
+
 from support import certificates
 from support.scripted_hub import FaultyPath, Peer, ScriptedHub, Server, pre_enroll
 

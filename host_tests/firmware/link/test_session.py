@@ -1,4 +1,5 @@
 import pytest
+
 from support.frames import frame
 from support.scripted_hub import ScriptedHub, pre_enroll
 
@@ -118,7 +119,9 @@ def test_an_id_comes_back_as_it_went(rig, peer, call_id):
 
 def test_slow_handlers_delay_no_ping_and_are_bounded(rig, peer):
     for number in range(17):
-        peer.send({"id": number, "method": "awkward.slow", "params": {"ms": 20_000 + number * 1000}})
+        peer.send(
+            {"id": number, "method": "awkward.slow", "params": {"ms": 20_000 + number * 1000}}
+        )
     began = rig.now
     assert rig.wait(peer.receive())["error"]["code"] == -32000
     assert rig.wait(peer.call("ping"))["result"] == "pong"

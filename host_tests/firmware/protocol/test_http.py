@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from support.properties import check_dns, check_http, dns, http, read_response
 
 REPLIES = [
@@ -81,7 +82,12 @@ def test_a_bad_address_is_refused(address):
 
 QUESTION = dns.question("rpc.example", b"id")
 ALIAS = b"\xc0\x0c\0\5\0\1\0\0\0\x3c\0\4\1a\xc0\x10"
-ANSWER = b"id\x81\x80\0\1\0\2\0\0\0\0" + QUESTION[12:] + ALIAS + b"\1a\xc0\x10\0\1\0\1\0\0\0\0\0\4\1\2\3\4"
+ANSWER = (
+    b"id\x81\x80\0\1\0\2\0\0\0\0"
+    + QUESTION[12:]
+    + ALIAS
+    + b"\1a\xc0\x10\0\1\0\1\0\0\0\0\0\4\1\2\3\4"
+)
 
 
 def test_dns_follows_an_alias_and_ignores_what_is_not_its_answer():

@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from support.properties import check_json, jsonrpc, strict_json, text
 
 VALUES = st.recursive(
@@ -11,7 +12,9 @@ VALUES = st.recursive(
     | st.integers(-(2**70), 2**70)
     | st.floats(allow_nan=False, allow_infinity=False)
     | st.text(st.characters(), max_size=8),
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=4), inner, max_size=4),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=4), inner, max_size=4)
+    ),
     max_leaves=12,
 )
 
@@ -69,8 +72,9 @@ def test_what_is_no_request_is_refused(message, call_id, code):
 
 
 @pytest.mark.parametrize(
-    "params", ["[" * 8000 + "]" * 8000, "[" + "0," * 8000 + "0]", "[" + "{}," * 400 + "0]", "9" * 9000]
-    , ids=["deep", "many", "heavy", "long number"]
+    "params",
+    ["[" * 8000 + "]" * 8000, "[" + "0," * 8000 + "0]", "[" + "{}," * 400 + "0]", "9" * 9000],
+    ids=["deep", "many", "heavy", "long number"],
 )
 def test_params_that_would_exhaust_the_heap_are_refused_by_their_id(params):
     call_id, method, error = parse(f'{{"jsonrpc":"2.0","method":"m","params":{params},"id":"z"}}')

@@ -60,7 +60,9 @@ def test_an_event_after_a_week_of_silence_goes_at_once():
 
 def test_delays_double_to_64_seconds_with_jitter():
     runs = [list(islice(delays_ms(), 9)) for _ in range(200)]
-    for column, seconds in zip(zip(*runs, strict=True), [1, 2, 4, 8, 16, 32, 64, 64, 64], strict=True):
+    for column, seconds in zip(
+        zip(*runs, strict=True), [1, 2, 4, 8, 16, 32, 64, 64, 64], strict=True
+    ):
         assert min(column) < seconds * 1000 < max(column)
         assert min(column) >= seconds * 500 and max(column) <= seconds * 1250 + 700
         assert max(column) - min(column) > 1000

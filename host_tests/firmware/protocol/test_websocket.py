@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.frames import frame
-from support.properties import check_websocket, receive, websocket
 from websockets.protocol import OPEN, SERVER, Protocol
 
 from rawtoh_board.sim.cpython import load_pure
+from support.frames import frame
+from support.properties import check_websocket, receive, websocket
 
 upgrade = load_pure("rawtoh.protocol.upgrade")
 
@@ -30,7 +30,7 @@ def test_a_ping_may_come_between_fragments_that_split_a_character():
         (b"\x81\x7e\x40\x01", 1009),  # refused on its header, with no payload yet
         (b"\x81\x7f" + b"\xff" * 8, 1009),
         (frame(b"x" * 16000, 0x01) + frame(b"x" * 385, 0x80), 1009),
-        (frame(b"", 0x01) + frame(b"", 0x00) * 16384, 1009),
+        (frame(b"", 0x01) + frame(b"", 0x00) * 16385, 1009),
         (frame(b"\xff"), 1007),
         (frame(b"\xed\xa0\x80"), 1007),
         (frame(b"\x03\xe8\xff", 0x88), 1007),
@@ -73,7 +73,9 @@ def test_every_frame_has_a_new_mask():
 FRAMES = st.builds(
     frame,
     st.one_of(st.text(max_size=150).map(str.encode), st.binary(max_size=4)),
-    st.one_of(st.sampled_from([0x81, 0x81, 0x01, 0x00, 0x80, 0x89, 0x8A, 0x88]), st.integers(0, 255)),
+    st.one_of(
+        st.sampled_from([0x81, 0x81, 0x01, 0x00, 0x80, 0x89, 0x8A, 0x88]), st.integers(0, 255)
+    ),
 )
 
 

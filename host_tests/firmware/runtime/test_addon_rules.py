@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+
 from rawtoh_board.errors import UserError
 from rawtoh_board.hub import RpcError
 from rawtoh_board.profile import load_profile

@@ -4,6 +4,7 @@ import json
 from email.utils import formatdate
 
 import pytest
+
 from support import certificates
 from support.scripted_hub import http_server
 

@@ -94,7 +94,13 @@ def test_reboots_power_cuts_and_rare_hangs_never_add_up_to_safe_mode(rig, hangin
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"\xff\xfe", b"[]", b'{"format": 1, "data": [1]}', b'{"format": 1, "data": {"chip.a": 1}}']
+    [
+        b"",
+        b"\xff\xfe",
+        b"[]",
+        b'{"format": 1, "data": [1]}',
+        b'{"format": 1, "data": {"chip.a": 1}}',
+    ]
     + [b'{"format": 2, "data": {}}', b'{"format": 1, "data": {"lights": {"count": "x"}}}'],
 )
 @pytest.mark.parametrize("name", ["settings", "profile", "clock", "boot", "data/lights/look"])
@@ -130,12 +136,17 @@ def test_all_that_format_1_stored_opens_whole(rig):
     rig.run(0)
     status = board.status
     assert (status["instance_id"], status["hub"]) == ("sample-instance", "wss://hub.example/rpc")
-    assert (status["wifi"], status["settings_error"]) == ("Zoë's \"5G\" net", None)
+    assert (status["wifi"], status["settings_error"]) == ('Zoë\'s "5G" net', None)
     assert "ZeroDivisionError" in status["last_crash"]
     assert board.module("rawtoh.system.identity").load()[0] == bytes(range(32))
     assert board.module("rawtoh.system.wifi").saved_network()["password"] == 'a "b" #c \\d'
     assert board.console("time 0") == 4_000_000_000
     assert board.console("config lights.max_ma") == 900 and board.console("config buttons") == {}
     looks = [(zone["look"], zone.get("color")) for zone in board.call("lights.get_state")["zones"]]
-    assert looks == [("solid", "#ff8800"), ("comet", "#0000ff"), ("progress", "#00ff00"), ("pixels", None)]
+    assert looks == [
+        ("solid", "#ff8800"),
+        ("comet", "#0000ff"),
+        ("progress", "#00ff00"),
+        ("pixels", None),
+    ]
     assert board.frames[-1][1][-6:] == bytes([0, 255, 0, 0, 0, 255])

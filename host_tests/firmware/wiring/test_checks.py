@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rawtoh_board.interpreter import installed_micropython
 from rawtoh_board.paths import FIRMWARE
 from rawtoh_board.profile import resolve

@@ -1,4 +1,5 @@
 import pytest
+
 from rawtoh_board import bundle
 from rawtoh_board.device import images, pico, ports
 from support.serial_desk import cached_build, open_desk

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from rawtoh_board import bundle
 from rawtoh_board.device.repl import digest
 from rawtoh_board.profile import builtin_profiles
@@ -16,7 +17,7 @@ def setup(addon):
     def click() -> None:
         """Click."""
 '''
-SMALL = ["rawtoh/app.mpy", "rawtoh/board.mpy", "rawtoh/build.json"]
+SMALL = ["rawtoh/app.mpy", "rawtoh/system/wifi.mpy", "rawtoh/build.json"]
 
 
 def holds_firmware(desk):

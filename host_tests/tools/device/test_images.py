@@ -1,4 +1,5 @@
 import pytest
+
 from rawtoh_board.device import images
 from rawtoh_board.device.chips import CHIPS
 from rawtoh_board.errors import UserError

@@ -4,6 +4,7 @@ import os
 import threading
 
 import pytest
+
 from rawtoh_board.device import esp, ports
 from rawtoh_board.device.chips import CHIPS
 from support.esp_bootloader import Bootloader

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import serial
+
 from rawtoh_board.device import ports
 from rawtoh_board.errors import UserError
 from support.serial_desk import usb_port

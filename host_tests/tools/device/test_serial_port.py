@@ -5,16 +5,10 @@ from rawtoh_board.device import ports
 from rawtoh_board.device.repl import Repl
 from support.serial_desk import until
 
-SIMULATE = """
-import pathlib, sys
-from rawtoh_board.profile import load_profile
-from rawtoh_board.sim.serial_port import simulate
-sys.exit(simulate(load_profile("pico-w"), pathlib.Path(sys.argv[1]), None, 1 << 19))
-"""
-
 
 def test_the_simulator_names_its_port_and_stops_cleanly(tmp_path):
-    command = [sys.executable, "-c", SIMULATE, tmp_path / "flash"]
+    options = ["--serial", "--board", "pico-w", "--dir", tmp_path / "flash"]
+    command = [sys.executable, "-m", "rawtoh_board", "sim", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as sim:
         try:
             with ports.connected(sim.stdout.readline().split()[-1], "flash") as port:

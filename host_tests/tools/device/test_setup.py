@@ -7,6 +7,7 @@ from itertools import permutations
 import pytest
 import serial
 import trustme
+
 from rawtoh_board.device import dialog, onboarding, ports, strip_check
 from rawtoh_board.device.console import Console
 from support.serial_desk import PASSWORD, Terminal, hub_options, until

@@ -6,10 +6,11 @@ import json
 import sys
 
 import desktop
-import mcu
 import micropython
 import wires
 import world
+
+import mcu
 
 with open("desk.json") as file:
     desk = json.load(file)

@@ -15,9 +15,16 @@ def command(
     ] = "512K",
     cpython: Annotated[bool, typer.Option("--cpython", help="Do not use MicroPython.")] = False,
     board: Annotated[str, typer.Option(metavar="PROFILE", help="Its wiring.")] = "simulator",
+    serial: Annotated[
+        bool, typer.Option("--serial", help="A blank board on a serial port, for flash and setup.")
+    ] = False,
 ) -> None:
     """Run the firmware on a simulated board. This terminal is its serial console."""
     from rawtoh_board.profile import load_profile
     from rawtoh_board.sim.launcher import heap_bytes, simulate
 
+    if serial:
+        from rawtoh_board.sim import serial_port
+
+        raise typer.Exit(serial_port.simulate(load_profile(board), flash, wires, heap_bytes(heap)))
     raise typer.Exit(simulate(load_profile(board), flash, wires, heap_bytes(heap), cpython))

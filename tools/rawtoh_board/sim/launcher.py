@@ -18,7 +18,7 @@ from rawtoh_board.sim import staging
 from rawtoh_board.sim.switchboard import Switchboard
 
 # How the child ends, in `desktop`: by machine.reset(), or by its watchdog's SIGALRM.
-_RESET_CAUSES = {100: "hard", -14: "watchdog", 114: "watchdog"}
+RESET_CAUSES = {100: "hard", -14: "watchdog", 114: "watchdog"}
 # What the fakes take of the heap. On a board their like is in flash.
 _FAKES_BYTES = 56 * 1024
 
@@ -81,9 +81,9 @@ async def _keep_powered(command: list[str], flash: Path, wiring: object, wires: 
             if child.returncode is None:
                 child.kill()
                 await child.wait()
-        if status not in _RESET_CAUSES:
+        if status not in RESET_CAUSES:
             return status
-        cause = _RESET_CAUSES[status]
+        cause = RESET_CAUSES[status]
 
 
 @contextlib.contextmanager

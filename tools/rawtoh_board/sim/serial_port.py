@@ -22,7 +22,7 @@ from rawtoh_board import bundle, interpreter
 from rawtoh_board.errors import UserError
 from rawtoh_board.profile import Profile, Settings, resolve
 from rawtoh_board.sim import staging
-from rawtoh_board.sim.launcher import _RESET_CAUSES as RESET_CAUSES
+from rawtoh_board.sim.launcher import RESET_CAUSES
 from rawtoh_board.sim.switchboard import Switchboard
 
 _INPUT_BUFFER = 260  # an ESP32's, which drops the excess

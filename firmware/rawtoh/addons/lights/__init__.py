@@ -229,6 +229,7 @@ def setup(addon: Addon) -> None:
         from .strip import Strip
 
         leds = Strip(addon.settings)
+        addon.share(leds)
         scene = leds.scene
         choices: dict[str | None, list[Zone]] = {zone.name: [zone] for zone in scene.zones}
         unreserved = [zone for zone in scene.zones if not zone.reserved]

@@ -20,7 +20,8 @@ class Strip:
         self._leds = NeoPixel(Pin(settings["pin"]), settings["count"], len(settings["order"]))
         self.scene = Scene(settings, self._leds.buf)
         self._wake = asyncio.Event()
-        self._now = self._changed_at = ticks_ms()
+        self._now = self._changed_at = self.write_began = ticks_ms()
+        self.write_ms = len(self._leds.buf) // 100  # for which interrupts may have to wait
         self._written_at = ticks_us()
         self._burst = self._cost_ms = 0
 
@@ -77,5 +78,6 @@ class Strip:
         silence = ticks_diff(ticks_us(), self._written_at)
         if 0 <= silence < _LATCH_US:
             sleep_us(_LATCH_US - silence)
+        self.write_began = ticks_ms()
         self._leds.write()
         self._written_at = ticks_us()
