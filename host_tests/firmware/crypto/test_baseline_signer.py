@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rawtoh_board.bench import baseline_ed25519
+from rawtoh_board.bench.board import baseline_ed25519
 from rawtoh_board.interpreter import installed_micropython
 from support.signer_cases import RFC_8032, random_cases
 

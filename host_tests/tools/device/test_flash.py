@@ -81,7 +81,7 @@ def nth(text, count=1):
         (nth(b"os.rename('flash.tmp', 'main.py')"), True),
         (nth(b"machine.reset"), False),
         (nth(b"os.rmdir"), False),
-        (nth(b"w(b'M", 2), False),
+        (nth(b"w(b", 5), False),
         (nth(b"os.rename('flash.tmp', 'profile.json')"), False),
         (nth(b"os.rename('flash.tmp', 'main.py')", 2), False),
         (nth(b"machine.reset", 2), True),

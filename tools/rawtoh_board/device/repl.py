@@ -27,6 +27,7 @@ _ARCHITECTURES = (
 _MPY_VERSION = 0x306  # 6.3, which our mpy-cross writes
 _TEMPORARY = "flash.tmp"
 _CHUNK = 2048
+_RUN_SECONDS = 300
 
 _DESCRIBE = """
 import os, sys
@@ -61,6 +62,10 @@ def walk(path):
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+class RunFailed(UserError):
+    """The last line of a traceback on the board."""
 
 
 @dataclass(frozen=True)
@@ -153,10 +158,21 @@ class Repl:
         self._port.close()
         time.sleep(0.3)
 
+    def run(self, code: str) -> list[Any]:
+        """The values that long-running code prints after `=`."""
+        printed, traceback = self._board.exec_raw(code, timeout=_RUN_SECONDS)
+        if traceback:
+            raise RunFailed(traceback.decode(errors="replace").strip().rpartition("\n")[2])
+        return _told(printed)
+
     def _values(self, code: str) -> list[Any]:
-        lines = self._board.exec(code).decode(errors="replace").splitlines()
-        # A timer that the user's boot.py started may print too.
-        return [ast.literal_eval(line[1:]) for line in lines if line.startswith("=")]
+        return _told(self._board.exec(code))
+
+
+def _told(printed: bytes) -> list[Any]:
+    lines = printed.decode(errors="replace").splitlines()
+    # A timer that the user's boot.py started may print too.
+    return [ast.literal_eval(line[1:]) for line in lines if line.startswith("=")]
 
 
 def _enter(board: SerialTransport) -> bool:

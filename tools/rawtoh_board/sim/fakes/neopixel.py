@@ -26,8 +26,13 @@ class NeoPixel:
         return tuple(self.buf[index * self.bpp + place] for place in self.ORDER[: self.bpp])
 
     def fill(self, color: tuple) -> None:
-        for index in range(self.n):
-            self[index] = color
+        # A channel at a time, like theirs, since the benchmark's baseline runs on this.
+        wire, size, step = self.buf, len(self.buf), self.bpp
+        for channel in range(step):
+            level, at = color[channel], self.ORDER[channel]
+            while at < size:
+                wire[at] = level
+                at += step
 
     def write(self) -> None:
         if self.pin.id == (world.wiring.get("lights") or {}).get("pin"):

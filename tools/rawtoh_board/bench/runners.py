@@ -1,0 +1,86 @@
+"""Runs the cases of board/cases.py, each in a fresh interpreter: on the desktop, or on a board."""
+
+import ast
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import distribution
+from pathlib import Path
+
+from rawtoh_board import bundle, interpreter
+from rawtoh_board.device import dialog, ports
+from rawtoh_board.device.repl import Repl, RunFailed
+from rawtoh_board.errors import UserError
+from rawtoh_board.sim import staging
+
+Runner = Callable[..., tuple[float, float]]
+"""From the arguments of `cases.run` to microseconds and bytes. Raises RunFailed."""
+
+_FOLDER = "bench.tmp"
+
+
+def _files(march: str) -> dict[str, bytes]:
+    cases = {
+        f"bench/{path.name}": path.read_bytes()
+        for path in (Path(__file__).parent / "board").glob("*.py")
+    }
+    peer = distribution("micropython-websockets").locate_file("micropython_websockets")
+    library = {"websockets.py": Path(str(peer), "websockets.py").read_bytes()}
+    files = bundle.build({}, march, cases) | bundle.compile_all(library, march, "-O3")
+    del files["main.py"]
+    return files
+
+
+def _script(arguments: tuple) -> str:
+    return f"from bench.cases import run\nrun(*{arguments!r})"
+
+
+@contextmanager
+def desktop() -> Iterator[Runner]:
+    micropython = interpreter.install_micropython()
+    if not micropython:
+        raise UserError("MicroPython does not run on this computer; measure a board with --port.")
+    with tempfile.TemporaryDirectory(prefix="rawtoh-bench-") as folder:
+        driver = {"neopixel.mpy": staging.simulator_files(interpreter.MARCH)["neopixel.mpy"]}
+        bundle.write_files(_files(interpreter.MARCH) | driver, Path(folder))
+
+        def run(*arguments: object) -> tuple[float, float]:
+            command = [micropython, "-X", "heapsize=512K", "-c", _script(arguments)]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            last_line = (done.stdout + done.stderr).strip().rpartition("\n")[2]
+            if not last_line.startswith("="):
+                raise RunFailed(last_line)
+            return ast.literal_eval(last_line[1:])
+
+        yield run
+
+
+@contextmanager
+def board(name: str) -> Iterator[Runner]:
+    """Works in a folder of its own, so the board's firmware, key and settings are not touched."""
+    with ports.connected(name, "bench") as port:
+        repl = Repl(port)
+        found = repl.interpreter()
+        if found.flaw or not found.march:
+            raise UserError("This board's MicroPython will not do; run `rawtoh-board flash` first.")
+        dialog.say(f"Copying the benchmark to an {found.chip.label}, MicroPython {found.release}.")
+        files = {f"{_FOLDER}/{path}": data for path, data in _files(found.march).items()}
+        _remove_folder(repl)
+        for folder in sorted({parent for path in files for parent in Path(path).parents[:-1]}):
+            repl.make_folder(folder.as_posix())
+        for path, data in files.items():
+            repl.write(path, data)
+
+        def run(*arguments: object) -> tuple[float, float]:
+            return Repl(port).run(f"os.chdir({_FOLDER!r})\n{_script(arguments)}")[-1]
+
+        try:
+            yield run
+        finally:
+            _remove_folder(Repl(port))
+
+
+def _remove_folder(repl: Repl) -> None:
+    for path, digest in sorted(repl.survey({_FOLDER}).items(), reverse=True):
+        (repl.remove if digest else repl.remove_folder)(path)
