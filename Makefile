@@ -28,6 +28,12 @@ lint: $(READY) $(STUBS)
 test: micropython
 	$(PYTEST) --ignore host_tests/mcu --ignore host_tests/packaging $(ARGS)
 
+# With these, `make test` also checks the manifest against OpenRPC's own schema.
+build/openrpc:
+	npm install --silent --prefix $@ @open-rpc/meta-schema@1.14.9 @json-schema-tools/meta-schema@1.8.3
+	cd $@ && for name in open-rpc json-schema-tools; do \
+		node -p "JSON.stringify(require('@$$name/meta-schema').default)" > $$name.json; done
+
 test-mcu: emulator
 	$(PYTEST) host_tests/mcu $(ARGS)
 

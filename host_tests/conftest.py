@@ -10,6 +10,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full-soak", action="store_true", help="1,000,000 calls, 1,000 connections")
+
+
 @pytest.fixture(scope="session")
 def staged_source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("firmware")
@@ -53,3 +57,11 @@ def unstarted_sim(request, tmp_path, background):
 @pytest.fixture
 def sim(unstarted_sim):
     return unstarted_sim.start()
+
+
+@pytest.fixture
+def real_sim(micropython, tmp_path, background):
+    """On MicroPython alone, and not yet started."""
+    sim = Sim(tmp_path / "flash", "MicroPython", background)
+    yield sim
+    sim.stop()

@@ -10,7 +10,7 @@ from rawtoh.runtime.registry import Registry
 from rawtoh.system.radio import station
 
 # Namespace, module (also its section of the settings), lazy. The lights come back first.
-_BUILT_IN = (
+BUILT_IN = (
     ("lights", "lights", False),
     ("status_led", "status_led", False),
     ("button", "buttons", False),
@@ -47,7 +47,7 @@ class Board:
         """Bring the running add-ons into line with the settings."""
         entries = [
             (name, "rawtoh.addons." + module, self.settings.get(module) or {}, lazy)
-            for name, module, lazy in _BUILT_IN
+            for name, module, lazy in BUILT_IN
         ]
         for name, own in sorted((self.settings.get("addons") or {}).items()):
             entries.append((name, "addons." + name, own, own.get("load") == "lazy"))

@@ -10,6 +10,7 @@ import time
 
 from rawtoh_board.hub import Hub
 from rawtoh_board.manifest import build_manifest
+from rawtoh_board.profile import builtin_profiles
 from support.replies import is_reply, result_of
 
 PATIENCE_S = 30
@@ -81,6 +82,14 @@ class Sim:
         self._wires.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._follow(self._wires.makefile("rb"), self.wires_out, json.loads)
         return self
+
+    def start_with(self, name, addon, *options, settings=""):
+        """With one add-on, given as its source, beside the simulator's usual wiring."""
+        (self.flash.parent / f"{name}.py").write_text(addon)
+        profile = self.flash.parent / "profile.toml"
+        usual = builtin_profiles()["simulator"].read_text()
+        profile.write_text(f"{usual}[addons.{name}]\n{settings}")
+        return self.start("--board", profile, *options)
 
     @staticmethod
     def _follow(source, into, parse):

@@ -8,10 +8,10 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from rawtoh_board.demo.board import SimulatedBoard
 from rawtoh_board.errors import UserError
 from rawtoh_board.hub import terminal
 from rawtoh_board.paths import MANIFEST
+from rawtoh_board.sim.process import SimulatedBoard
 
 
 def test_a_pasted_line_enrolls_a_board_and_typed_commands_drive_it():

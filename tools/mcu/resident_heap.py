@@ -8,7 +8,7 @@ import harness
 
 from rawtoh_board import bundle
 from rawtoh_board.manifest import build_manifest
-from rawtoh_board.profile import load_profile, resolve
+from rawtoh_board.profile import Settings, resolve
 from rawtoh_board.sim import staging
 
 _ONLINE = Path(__file__).parent / "online"
@@ -16,12 +16,11 @@ _ONLINE = Path(__file__).parent / "online"
 _HEAP = (180 + 36) * 1024
 
 
-def measure(profile: str, reconnections: int = 10) -> dict[str, int]:
-    """In bytes: the heap when online and at its fullest, and its largest free piece for TLS.
+def measure(settings: Settings, reconnections: int = 10) -> dict[str, int]:
+    """In bytes: the heap when online, the core's code in that, the peak, and the room for TLS.
 
     On an ESP32 machine code is outside the heap; on a Pico it is counted.
     """
-    settings = load_profile(profile).settings
     fakes = staging.simulator_files(None)
     del fakes["time.py"]  # the harness has its own
     fakes["board_os.py"] = fakes.pop("os.py")
@@ -29,7 +28,6 @@ def measure(profile: str, reconnections: int = 10) -> dict[str, int]:
         "wiring": resolve(settings),
         "fakes": [name.removesuffix(".py") for name in fakes],
         "events": [event["name"] for event in build_manifest({})["x-events"]],
-        "leds": settings["lights"]["count"],
         "reconnections": reconnections,
     }
     identity = {"seed": "01" * 32, "instance_id": "board", "ws_url": "wss://hub.example"}
@@ -49,11 +47,7 @@ def measure(profile: str, reconnections: int = 10) -> dict[str, int]:
     correction = total - names - figures["native"]
     return {
         "resident": figures["resident"] + correction,
+        "core": figures["core"],
         "peak": figures["peak"] + correction,
         "largest_block": figures["largest_block"],
     }
-
-
-if __name__ == "__main__":
-    for name in ("pico-w", "esp32-devkit", "simulator"):
-        print(name, measure(name))

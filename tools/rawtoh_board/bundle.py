@@ -24,10 +24,12 @@ from rawtoh_board.paths import FIRMWARE
 _ROOTS = ("ISRG Root X1", "ISRG Root X2")
 
 
-def build(addons: dict[str, Path], march: str | None, probes: dict[str, bytes] | None = None) -> dict[str, bytes]:
+def build(
+    addons: dict[str, Path], march: str | None, probes: dict[str, bytes] | None = None
+) -> dict[str, bytes]:
     """The files by their paths on the flash. With no architecture, Python stays source.
 
-    `probes` are more sources, which are linked along so that they can import the firmware's modules.
+    `probes` are more sources, linked along so that they can import the firmware's modules.
     """
     sources = (probes or {}) | {
         path.relative_to(FIRMWARE).as_posix(): path.read_bytes()

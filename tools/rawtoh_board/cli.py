@@ -4,7 +4,6 @@ import functools
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -33,7 +32,4 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in _COMMANDS:
-    if find_spec(f"rawtoh_board.commands.{_name}"):
-        app.command(_name)(
-            _reporting_errors(import_module(f"rawtoh_board.commands.{_name}").command)
-        )
+    app.command(_name)(_reporting_errors(import_module(f"rawtoh_board.commands.{_name}").command))

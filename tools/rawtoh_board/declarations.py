@@ -48,7 +48,7 @@ def bounds_keywords(schema: Schema) -> tuple[str, str]:
 def built_in_addons() -> dict[str, Path]:
     """By namespace, from the table that the firmware loads them by."""
     board = FIRMWARE / "rawtoh" / "board.py"
-    table = _Reader(board, board.read_bytes()).constant(ast.Name("_BUILT_IN"))
+    table = _Reader(board, board.read_bytes()).constant(ast.Name("BUILT_IN"))
     addons = {}
     for namespace, module, _ in table:
         package = FIRMWARE / "rawtoh" / "addons" / module

@@ -58,10 +58,12 @@ def _checked_value(name: str, value: Any, rule: list) -> Any:
     if given is dict:
         return checked(detail, value)
     if given is list:
-        # A long list of plain strings is the usual case, and map() sees to it at C speed.
-        if detail[2:] == [None] * 3 and set(map(type, value)) == {_TYPES.get(detail[0])}:
-            return value
-        return [_checked_value("each of " + name, item, detail) for item in value]
+        # An item whose rule asks only for its type needs no more than a look at that.
+        plain = detail[2:] == [None] * 3 and _TYPES.get(detail[0])
+        for item in value:
+            if type(item) is not plain:
+                return [_checked_value("each of " + name, item, detail) for item in value]
+        return value
     for choice in detail:
         if choice.lower() == value.strip().lower():
             return choice

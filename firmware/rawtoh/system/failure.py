@@ -7,6 +7,7 @@ from micropython import const
 from rawtoh.protocol.text import one_line
 
 _ENOSPC = const(28)
+_ENAMETOOLONG = const(36)  # what littlefs says when a new file's name finds no room
 
 
 class Failure(Exception):
@@ -22,7 +23,7 @@ class OutOfDate(Failure):
 
 def describe(error: BaseException) -> str:
     if isinstance(error, OSError):
-        if error.errno == _ENOSPC:
+        if error.errno in (_ENOSPC, _ENAMETOOLONG):
             return "the flash is full; delete files that you put there"
         if error.errno in errno.errorcode:  # type: ignore
             return errno.errorcode[error.errno]  # type: ignore

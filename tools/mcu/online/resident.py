@@ -59,6 +59,7 @@ async def measure() -> None:
     before = used()
     from rawtoh import app
 
+    figures["core"] = used() - before
     app.serve = lambda _: asyncio.Event().wait()  # there is no serial port
     firmware = app.App()
     asyncio.create_task(firmware.run())
@@ -70,7 +71,7 @@ async def measure() -> None:
     await app.swap_in("console.commands").execute(firmware.board, enroll)
     for _ in range(desk["reconnections"]):
         await asyncio.sleep_ms(8000)
-        colors = ["#123456"] * desk["wiring"]["lights"]["count"]
+        colors = ["#123456"] * desk["wiring"].get("lights", {"count": 1})["count"]
         desktop.Tcp.latest.say(method="lights.set_pixels", params={"colors": colors})
         desktop.Tcp.latest.push(b"\x88\x02\x03\xe9")
     await asyncio.sleep_ms(8000)

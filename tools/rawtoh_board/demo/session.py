@@ -8,13 +8,13 @@ import webbrowser
 from typing import Any
 
 from rawtoh_board.demo import site
-from rawtoh_board.demo.board import ConsoleError, SimulatedBoard
 from rawtoh_board.demo.feed import Feed
 from rawtoh_board.errors import UserError
 from rawtoh_board.hub import Hub
 from rawtoh_board.hub.server import DISCONNECTED
 from rawtoh_board.manifest import build_manifest
 from rawtoh_board.profile import Profile, load_profile
+from rawtoh_board.sim.process import ConsoleError, SimulatedBoard
 
 _POLL_S = 0.25
 _ROOM_CELSIUS = 22

@@ -127,6 +127,8 @@ def _hex(text: bytes) -> int:
 
 def _visible(char: str) -> str:
     code = ord(char)
+    if code < 0x80:
+        return char
     for at in range(0, len(_INVISIBLE), 2):
         if _INVISIBLE[at] <= code <= _INVISIBLE[at + 1]:
             return ""

@@ -35,6 +35,8 @@ def _share(word: bytes, whole: int) -> float:
 
 
 def _number(word: bytes) -> float:
+    if len(word) < 7 and word.isdigit():
+        return int(word)
     if word == b"none":
         return 0
     # float() alone would take "nan" and "1_0", and on MicroPython "." and "e1" too.

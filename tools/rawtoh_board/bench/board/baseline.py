@@ -24,7 +24,9 @@ def _parse(text: str) -> Color:
 
 
 class Board:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, fills: bool) -> None:
+        """`fills` lets the driver's fill() set a strip of one colour, which is quicker."""
+        self._fills = fills
         self.leds = NeoPixel(Pin(0), count)
         self.pipe = Pipe()
         self._count = count
@@ -40,8 +42,11 @@ class Board:
             reply = {"jsonrpc": "2.0", "id": call["id"], "result": result}
             await self._socket.send(json.dumps(reply))
 
-    async def press(self) -> None:
-        params = {"subscription": "s1", "result": {"button": "a"}}
+    def subscribe(self, name: str) -> None:
+        self._subscription = "s1"
+
+    async def emit(self, payload: dict) -> None:
+        params = {"subscription": self._subscription, "result": payload}
         event = {"jsonrpc": "2.0", "method": "event.subscription", "params": params}
         await self._socket.send(json.dumps(event))
 
@@ -68,8 +73,13 @@ class Board:
     def _fill(self, color: Color) -> None:
         red, green, blue = _GAMMA[color[0]], _GAMMA[color[1]], _GAMMA[color[2]]
         gain = min(256, 256 * _BUDGET // ((red + green + blue) * self._count + 1))
-        self.leds.fill((red * gain >> 8, green * gain >> 8, blue * gain >> 8))
-        self.leds.write()
+        leds, color = self.leds, (red * gain >> 8, green * gain >> 8, blue * gain >> 8)
+        if self._fills:
+            leds.fill(color)
+        else:
+            for index in range(self._count):
+                leds[index] = color
+        leds.write()
 
     def _show(self, colors: list[Color]) -> None:
         leds, gamma = self.leds, _GAMMA

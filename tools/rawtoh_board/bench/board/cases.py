@@ -49,12 +49,14 @@ async def _medians(sample: Sample, samples: int) -> tuple[float, float]:
     return sorted(times)[samples // 2], sorted(sizes)[1]
 
 
-def _board(side: str, *size: int) -> Any:
+def _board(side: str, count: int, zones: int = 1) -> Any:
     if side == "ours":
-        from .ours import Board
-    else:
-        from .baseline import Board
-    return Board(*size)
+        from . import ours
+
+        return ours.Board(count, zones)
+    from . import baseline
+
+    return baseline.Board(count, fills=side == "filling baseline")
 
 
 def _filled(value: Any) -> Any:
@@ -101,12 +103,29 @@ async def _call(side: str, samples: int, size: list, method: str, params: dict) 
     return medians
 
 
-async def _event(side: str, samples: int) -> tuple:
+async def _decoding(side: str, samples: int, params: dict) -> tuple:
+    """The slower the more names are loaded: MicroPython looks for each new string among them."""
+    _board(side, 1)
+
+    def sample() -> Callable[[], Awaitable[Any]]:
+        text = json.dumps({name: _filled(value) for name, value in params.items()})
+
+        async def work() -> Any:
+            json.loads(text)
+            return ticks_us()
+
+        return work
+
+    return await _medians(sample, samples)
+
+
+async def _event(side: str, samples: int, name: str, payload: dict) -> tuple:
     board = _board(side, 1)
+    board.subscribe(name)
 
     async def work() -> Any:
         board.pipe.written_at = None
-        await board.press()
+        await board.emit(payload)
         return board.pipe.written_at
 
     medians = await _medians(lambda: work, samples)
@@ -146,4 +165,10 @@ async def _signature(side: str, samples: int) -> tuple:
     return await _medians(lambda: work, samples)
 
 
-_CASES: dict[str, Any] = {"call": _call, "event": _event, "frame": _frame, "signature": _signature}
+_CASES: dict[str, Any] = {
+    "call": _call,
+    "decoding": _decoding,
+    "event": _event,
+    "frame": _frame,
+    "signature": _signature,
+}

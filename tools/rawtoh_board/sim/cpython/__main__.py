@@ -18,10 +18,12 @@ def _write(data: bytes) -> None:
 def _read_keys(desktop: Desktop) -> None:
     """In a thread, since Windows cannot poll its standard input."""
     while True:
-        keys = os.read(0, 4096)
-        desktop.loop.call_soon_threadsafe(desktop.keyboard.type, keys)
-        if not keys:
+        key = os.read(0, 1)
+        desktop.loop.call_soon_threadsafe(desktop.keyboard.type, key)
+        if not key:
             return
+        if key in b"\r\n":  # what follows a `reboot` must be left for the next process
+            asyncio.run_coroutine_threadsafe(desktop.keyboard.awaited.wait(), desktop.loop).result()
 
 
 def main() -> None:

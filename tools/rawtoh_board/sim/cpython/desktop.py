@@ -23,12 +23,14 @@ class Keyboard:
         self._typed = bytearray()
         self._ended = False
         self._ready = asyncio.Event()
+        self.awaited = asyncio.Event()
 
     def type(self, keys: bytes) -> None:
         """No keys at all means the end of the input."""
         self._typed += keys
         self._ended = not keys
         self._ready.set()
+        self.awaited.clear()
 
     def is_ready(self) -> bool:
         return bool(self._typed) or self._ended
@@ -37,6 +39,7 @@ class Keyboard:
         await asyncio.sleep(0)
         while not self.is_ready():
             self._ready.clear()
+            self.awaited.set()
             await self._ready.wait()
 
     def read(self, size: int) -> bytes:

@@ -30,7 +30,7 @@ class SimulatedBoard:
     @contextlib.asynccontextmanager
     async def running(self, profile: str, cpython: bool) -> AsyncIterator[None]:
         port = _free_port()
-        with TemporaryDirectory(prefix="rawtoh-demo-") as flash:
+        with TemporaryDirectory(prefix="rawtoh-flash-") as flash:
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "rawtoh_board", "sim", "--dir", flash),
                 *("--wires", str(port), "--board", profile, *(["--cpython"] if cpython else [])),
