@@ -33,7 +33,7 @@ class Pipe:
 
     async def readexactly(self, size: int) -> bytes:
         await (asyncio.sleep_ms(0) if self._unread else self._arrived.wait())
-        return self._input.read(self._took(size))
+        return self._input.read(self._took(size))  # type: ignore
 
     def _took(self, size: int) -> int:
         self._arrived.clear()
