@@ -5,7 +5,7 @@ import asyncio
 from support.certificates import enroll_line, root_pem, server_context
 from support.sim_process import until
 
-HEAP = "256K"  # with 64-bit objects, about as tight as a Pico W's
+HEAP = "224K"  # with 64-bit objects, about as tight as a Pico W's
 CALLS = [
     ("lights.set_color", {"color": "Hot Pink"}),
     ("lights.set_effect", {"effect": "fire"}),
