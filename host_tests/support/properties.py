@@ -58,6 +58,8 @@ def _peer_receives(data):
             return seen, True
         if frame.fin:
             seen, message = [*seen, (1, message)], b""
+    if "incomplete fragmented message" in str(peer.parser_exc):
+        return None, False  # the RFC allows a close between fragments, and they do not
     return seen, isinstance(peer.parser_exc, ProtocolError | UnicodeError)
 
 
@@ -65,6 +67,11 @@ def check_websocket(data):
     ours = receive(data)
     assert receive(data, 1) == ours
     theirs, refused = _peer_receives(data)
+    if theirs is None:
+        return
+    if ours[-1:] == [1002] and re.search(rb"[\x88-\x8a][\x7e\x7f]", data):
+        # They allow a control frame's length in a long form, which the RFC does not.
+        theirs = theirs[: len(ours) - 1]
     assert [each for each in ours if isinstance(each, tuple)] == theirs
     # We may refuse sooner: on a frame's first bytes, where they wait for all of it.
     if refused:

@@ -189,6 +189,8 @@ def test_a_radio_that_is_connected_but_dead_is_cycled(rig):
     rig.until(lambda: board.state == "offline", 15_000)
     back_online(rig, board, 180_000)
     assert board.world.radio_starts == 2
+    station = board.module("network").station
+    assert station.config("pm") == station.PM_NONE
     rig.hub.violations.clear()  # it saw connections that said nothing
 
 

@@ -55,6 +55,7 @@ def test_a_broken_rule_gets_its_close_code(data, code):
 def test_close_codes():
     assert receive(frame(b"\x0f\xa1bye", 0x88)) == [(CLOSE, 4001)]
     assert receive(frame(b"", 0x88)) == [(CLOSE, 1005)]
+    assert receive(frame(b"{", 0x01) + frame(b"\x0f\xa0", 0x88)) == [(CLOSE, 4000)]
 
 
 @given(st.lists(st.text(max_size=200), max_size=4), st.sampled_from([0, 120, 16000]))

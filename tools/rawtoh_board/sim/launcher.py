@@ -19,7 +19,7 @@ from rawtoh_board.sim.switchboard import Switchboard
 
 # How the child ends, in `desktop`: by machine.reset(), or by its watchdog's SIGALRM.
 RESET_CAUSES = {100: "hard", -14: "watchdog", 114: "watchdog"}
-# What the fakes take of the heap. On a board their like is in flash.
+# For the fakes' 41 KB of code, and their buffers. On a board their like is outside the heap.
 _FAKES_BYTES = 56 * 1024
 
 
