@@ -110,6 +110,12 @@ def test_colours_as_people_type_them(read):
     assert dict(zip(TYPED, read(TYPED), strict=True)) == TYPED
 
 
+def test_the_search_finds_every_name_in_the_table(read):
+    table = dict(entry.split("#") for entry in color._NAMES.decode().split())
+    assert len(table) == 150 and list(table) == sorted(table)
+    assert read(table) == [int(digits, 16) for digits in table.values()]
+
+
 def test_what_is_not_a_colour_is_refused(read):
     assert dict(zip(REFUSED, read(REFUSED), strict=True)) == dict.fromkeys(REFUSED)
 

@@ -147,9 +147,18 @@ def _spelled(text: bytes) -> int:
         opacity = _hex(b"#" + text[-digits:] * 3) & 255
         color = _hex(text[:-digits])
         return sum(((color >> at & 255) * opacity + 127) // 255 << at for at in (0, 8, 16))
-    name = b" %s#" % text.replace(b" ", b"")
-    at = _NAMES.find(name)
-    if at >= 0:
-        at += len(name)
-        text = _NAMES[at : at + 6]
-    return _hex(text)
+    return _hex(_named(text.replace(b" ", b"")) or text)
+
+
+def _named(name: bytes) -> bytes | None:
+    """Its hex digits. The names are sorted, and halving is far quicker than find() alone."""
+    entry = b" %s#" % name
+    low, high = 0, len(_NAMES)
+    while high - low > 200:
+        middle = _NAMES.find(b" ", (low + high) // 2)
+        if _NAMES[middle : middle + len(entry)] <= entry:
+            low = middle
+        else:
+            high = middle
+    at = _NAMES.find(entry, low, high) + len(entry)
+    return _NAMES[at : at + 6] if at >= len(entry) else None
