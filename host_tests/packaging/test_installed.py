@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 from pathlib import Path
 from urllib.request import urlopen
@@ -52,7 +51,7 @@ def test_demo(scripts):
             with urlopen(url) as page:
                 assert b"main.js" in page.read()
         finally:
-            demo.send_signal(signal.SIGINT)
+            demo.terminate()
     assert demo.returncode == 0
 
 

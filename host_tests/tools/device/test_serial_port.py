@@ -8,7 +8,8 @@ from support.serial_desk import until
 
 def test_the_simulator_names_its_port_and_stops_cleanly(tmp_path):
     options = ["--serial", "--board", "pico-w", "--dir", tmp_path / "flash"]
-    command = [sys.executable, "-m", "rawtoh_board", "sim", *options]
+    in_background = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+    command = [*in_background, sys.executable, "-m", "rawtoh_board", "sim", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as sim:
         try:
             with ports.connected(sim.stdout.readline().split()[-1], "flash") as port:

@@ -204,7 +204,7 @@ def simulate(profile: Profile, flash: Path, wires: int | None, heap: int) -> int
         flash.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(f"Cannot use {flash} as the flash: {error.strerror}.") from None
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a background job ignores SIGINT
     with staged(micropython, heap) as command, contextlib.suppress(KeyboardInterrupt):
         port = Path(command[-1], "port")
         print(f"[sim] give flash, setup and console --port {port}", flush=True)
