@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -110,7 +109,7 @@ def test_demo(micropython, background):
             [url] = re.findall(r"http://\S+", demo.stdout.readline())
             seen = background.wait(open_the_door_on_the_page(url))
         finally:
-            demo.send_signal(signal.SIGINT)
+            demo.terminate()
     assert {"pin": 26, "level": 1} in seen
     assert re.search(r'door.opened {"count": ?1}', str(seen))
 
