@@ -6,23 +6,19 @@ from rawtoh_board.hub import RpcError
 from support.sim_process import until
 
 
-def payloads(sim, name):
-    return [event.payload for event in sim.hub.events if event.name == name]
-
-
 def test_a_tap_a_turn_and_a_temperature_reach_the_hub(sim):
     [room] = sim.console("call sensor.read")["sensors"]  # waits for the first conversion
     assert room == {"sensor": "room", "kind": "ds18b20", "celsius": 22.0}
     sim.connect()
-    assert until(lambda: payloads(sim, "sensor.temperature")) == [{"sensor": "room", "celsius": 22}]
+    assert until(lambda: sim.payloads("sensor.temperature")) == [{"sensor": "room", "celsius": 22}]
 
     sim.wire({"sensor": "room", "celsius": -10.5})
     sim.wire({"button": "a", "down": True})
     sim.wire({"button": "a", "down": False})
     sim.wire({"encoder": "knob", "steps": -30})
-    until(lambda: payloads(sim, "button.clicked"))
-    until(lambda: sum(turn["delta"] for turn in payloads(sim, "encoder.turned")) == -30)
-    until(lambda: payloads(sim, "sensor.temperature")[-1]["celsius"] == -10.5)
+    until(lambda: sim.payloads("button.clicked"))
+    until(lambda: sum(turn["delta"] for turn in sim.payloads("encoder.turned")) == -30)
+    until(lambda: sim.payloads("sensor.temperature")[-1]["celsius"] == -10.5)
     buttons = [event.name for event in sim.hub.events if event.name.startswith("button.")]
     assert buttons == ["button.pressed", "button.released", "button.clicked"]
     assert sim.call("inputs.get_state") == {
@@ -34,9 +30,9 @@ def test_a_tap_a_turn_and_a_temperature_reach_the_hub(sim):
     }
 
     sim.wire({"button": "b", "down": True})
-    until(lambda: payloads(sim, "button.held"))
+    until(lambda: sim.payloads("button.held"))
     sim.console("config buttons.a.pin 27")
-    until(lambda: payloads(sim, "button.released")[-1]["button"] == "b")
+    until(lambda: sim.payloads("button.released")[-1]["button"] == "b")
 
     sim.wire({"sensor": "room", "celsius": None})
     until(lambda: sim.count("[sensor] room: no answer"))
@@ -64,8 +60,8 @@ def test_a_pico_reads_its_chip_a_dht22_and_a_bus_of_two(unstarted_sim, tmp_path)
     assert air == {"sensor": "air", "kind": "dht22", "celsius": 22, "percent": 45}
     assert chip["celsius"] == pytest.approx(22, abs=0.5)
     assert (left["celsius"], right["celsius"]) == (21.75, 22)
-    assert until(lambda: payloads(sim, "sensor.threshold")) == [
+    assert until(lambda: sim.payloads("sensor.threshold")) == [
         {"sensor": "air", "celsius": 22, "state": "above", "limit": 20}
     ]
     sim.wire({"button": "a", "down": True})
-    assert until(lambda: payloads(sim, "button.pressed")) == [{"button": "a"}]
+    assert until(lambda: sim.payloads("button.pressed")) == [{"button": "a"}]

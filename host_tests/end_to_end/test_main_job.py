@@ -5,10 +5,6 @@ import json
 from support.sim_process import until
 
 
-def payloads(hub, name):
-    return [event.payload for event in hub.events if event.name == name]
-
-
 def test_enrolls_signs_in_emits_events_and_shows_a_colour(sim):
     assert sim.status["state"] == "unenrolled"
     sim.connect()
@@ -16,10 +12,10 @@ def test_enrolls_signs_in_emits_events_and_shows_a_colour(sim):
     until(lambda: sim.leds[2] > 100)
 
     sim.wire({"button": "a", "down": True})
-    assert until(lambda: payloads(sim.hub, "button.pressed")) == [{"button": "a"}]
+    assert until(lambda: sim.payloads("button.pressed")) == [{"button": "a"}]
     sim.wire({"button": "a", "down": False})
-    assert until(lambda: payloads(sim.hub, "button.released"))[0]["button"] == "a"
-    room = until(lambda: payloads(sim.hub, "sensor.temperature"))
+    assert until(lambda: sim.payloads("button.released"))[0]["button"] == "a"
+    room = until(lambda: sim.payloads("sensor.temperature"))
     assert room == [{"sensor": "room", "celsius": 22}]
     assert sim.status["state"] == "online"
     assert not sim.hub.violations
@@ -36,7 +32,7 @@ def test_an_awkward_network_is_stored_intact(sim):
 def test_a_new_key_takes_over_while_online_and_outlasts_a_power_cut(sim):
     sim.connect()
     hub, old_key = sim.hub, (sim.flash / "identity.json").read_bytes()
-    sim.console(f"enroll {hub.issue_token(hub.latest())} {hub.api_url} {hub.ws_url}")
+    sim.console(hub.enroll_line(hub.latest()))
     until(lambda: hub.registrations == 2 and sim.status["state"] == "online")
     assert (sim.flash / "identity.json").read_bytes() != old_key
     sim.start()

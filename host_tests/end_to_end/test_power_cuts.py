@@ -37,14 +37,10 @@ asyncio.run(torn_flash.main(*{arguments!r}))
     return run
 
 
-def enroll(hub):
-    return f"enroll {hub.issue_token()} {hub.api_url} {hub.ws_url}"
-
-
 def test_every_torn_write_leaves_the_old_state_or_the_new(on_littlefs, background):
     hub = background.start_hub()
     lines = [
-        *("wifi Studio password", enroll(hub), enroll(hub), "wifi Kitchen secret"),
+        *("wifi Studio password", hub.enroll_line(), hub.enroll_line(), "wifi Kitchen secret"),
         *("config lights.max_ma 900", "config lights.max_ma 800"),
         'call lights.set_color {"color": "red"}',
         "call lights.set_pixels " + json.dumps({"colors": ["blue"] * 60}),
@@ -58,8 +54,8 @@ def test_every_torn_write_leaves_the_old_state_or_the_new(on_littlefs, backgroun
 
 def test_a_full_flash_is_named_and_costs_neither_the_token_nor_the_key(on_littlefs, background):
     hub = background.start_hub()
-    changes = [enroll(hub), "wifi Kitchen " + "p" * 63, "config lights.max_ma 900"]
-    reports, errors = on_littlefs(["wifi Studio password", enroll(hub)], changes)
+    changes = [hub.enroll_line(), "wifi Kitchen " + "p" * 63, "config lights.max_ma 900"]
+    reports, errors = on_littlefs(["wifi Studio password", hub.enroll_line()], changes)
     assert errors == ["error: the flash is full; delete files that you put there"] * 3
     assert reports[2:] == [{"unchanged": True}] * 3
     assert len(hub.instances) == 1

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from support.certificates import enroll_line, root_pem, server_context
+from support.certificates import enroll_line, server_context, trust
 from support.sim_process import until
 
 HEAP = "224K"  # with 64-bit objects, about as tight as a Pico W's
@@ -52,8 +52,7 @@ async def call_many(hub, count):
 def test_nothing_grows(real_sim, background, pytestconfig):
     connections, calls_each = (1000, 1000) if pytestconfig.getoption("full_soak") else (30, 200)
     sim, hub = real_sim, background.start_hub(ssl_context=server_context())
-    sim.flash.mkdir()
-    (sim.flash / "ca.pem").write_bytes(root_pem())
+    trust(sim.flash)
     sim.start_with("probe", PROBE, "--heap", HEAP).console("wifi Studio password")
     sim.console(enroll_line(hub))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.certificates import enroll_line, root_pem, server_context
+from support.certificates import enroll_line, server_context, trust
 from support.scripted_hub import Server, pre_enroll
 from support.sim_process import until
 
@@ -12,11 +12,6 @@ BAD_CERTIFICATES = {
     "expired": {"days": (-91, -1)},
     "future": {"days": (1, 91)},
 }
-
-
-def trust(sim, *kinds):
-    sim.flash.mkdir()
-    (sim.flash / "ca.pem").write_bytes(b"".join(map(root_pem, kinds)))
 
 
 def listener(background, **certificate):
@@ -31,7 +26,7 @@ def listener(background, **certificate):
 @pytest.mark.parametrize("kind", ["rsa", "p384"])
 def test_enrolls_and_serves_calls(real_sim, background, kind):
     hub = background.start_hub(ssl_context=server_context(kind))
-    trust(real_sim, "rsa", "p384")
+    trust(real_sim.flash, "rsa", "p384")
     real_sim.start().console("wifi Studio password")
     real_sim.console(enroll_line(hub))
     background.wait(hub.wait_online())
@@ -43,7 +38,7 @@ def test_enrolls_and_serves_calls(real_sim, background, kind):
 @pytest.mark.parametrize(("reason", "certificate"), BAD_CERTIFICATES.items())
 def test_no_token_goes_to_a_bad_certificate(real_sim, background, reason, certificate):
     server, heard = listener(background, **certificate)
-    trust(real_sim, "p384")
+    trust(real_sim.flash, "p384")
     real_sim.start().console("wifi Studio password")
     address = f"localhost:{server.port}"
     assert reason in real_sim.reply_to(f"enroll rth_e_secret https://{address} wss://{address}")
@@ -53,7 +48,7 @@ def test_no_token_goes_to_a_bad_certificate(real_sim, background, reason, certif
 @pytest.mark.parametrize(("reason", "certificate"), BAD_CERTIFICATES.items())
 def test_no_signature_goes_to_a_bad_certificate(real_sim, background, reason, certificate):
     server, heard = listener(background, **certificate)
-    trust(real_sim, "p384")
+    trust(real_sim.flash, "p384")
     pre_enroll(real_sim.flash, f"wss://localhost:{server.port}")
     real_sim.start()
     assert reason in until(lambda: real_sim.status["error"])
@@ -62,7 +57,7 @@ def test_no_signature_goes_to_a_bad_certificate(real_sim, background, reason, ce
 
 def test_the_listener_does_hear_a_board_that_trusts_it(real_sim, background):
     server, heard = listener(background)
-    trust(real_sim, "p384")
+    trust(real_sim.flash, "p384")
     pre_enroll(real_sim.flash, f"wss://localhost:{server.port}")
     real_sim.start()
     assert until(lambda: heard)[0] == b"G"

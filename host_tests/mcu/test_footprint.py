@@ -4,14 +4,12 @@ import pytest
 import report
 import resident_heap
 
-from rawtoh_board.profile import load_profile
-
 TLS_BYTES = 27 * 1024
 
 
 @pytest.mark.parametrize("profile", ["pico-w", "esp32-devkit"])
 def test_the_heap_does_not_grow_unnoticed_and_keeps_room_for_tls(profile):
-    sizes = resident_heap.measure(load_profile(profile).settings)
+    sizes = resident_heap.measure(profile)
     assert sizes["resident"] < 96 * 1024
     assert sizes["largest_block"] > TLS_BYTES
 

@@ -43,6 +43,11 @@ def root_pem(kind="p384"):
     return _certificate(kind, "root", "root", (-3650, 3650))
 
 
+def trust(flash, *kinds):
+    flash.mkdir(exist_ok=True)
+    (flash / "ca.pem").write_bytes(b"".join(map(root_pem, kinds or ["p384"])))
+
+
 def server_context(kind="p384", host="localhost", days=(-45, 45)):
     chain = _certificate(kind, "leaf", "intermediate", days, host)
     chain += _certificate(kind, "intermediate", "root", (-365, 730))

@@ -251,7 +251,7 @@ class Rig:
     def enroll(self, board, hub=None):
         hub = hub or self.hub
         board.console("wifi Studio password")
-        return board.console(f"enroll {hub.issue_token()} {hub.api_url} {hub.ws_url}")
+        return board.console(hub.enroll_line())
 
     def connect(self, board, hub=None):
         instance = self.enroll(board, hub)

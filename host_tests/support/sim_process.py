@@ -140,8 +140,11 @@ class Sim:
     def connect(self, hub=None):
         self._hub = hub or self.hub
         self.console("wifi Studio password")
-        self.console(f"enroll {self.hub.issue_token()} {self.hub.api_url} {self.hub.ws_url}")
+        self.console(self.hub.enroll_line())
         self.background.wait(self.hub.wait_online())
+
+    def payloads(self, name):
+        return [event.payload for event in self.hub.events if event.name == name]
 
     def call(self, method, params=None):
         """Through the hub."""

@@ -1,13 +1,13 @@
 """The figures that only the emulator can give: instructions, and sizes with 32-bit objects."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import harness
 import resident_heap
 
 from rawtoh_board import bundle
 from rawtoh_board.bench.table import Row, print_table
-from rawtoh_board.profile import load_profile
 from rawtoh_board.sim.cpython import load_pure
 
 _EFFECTS = list(load_pure("rawtoh.addons.lights.effects").EFFECTS)
@@ -46,6 +46,7 @@ print(mcu.native_bytes())
 """
 
 
+@cache
 def _firmware() -> dict[str, bytes]:
     return harness.compiled("rawtoh/**/*.py")
 
@@ -63,7 +64,7 @@ def _instructions() -> Iterator[Row]:
 
 def _heaps() -> Iterator[Row]:
     for profile in "pico-w", "esp32-devkit":
-        sizes = resident_heap.measure(load_profile(profile).settings)
+        sizes = resident_heap.measure(profile)
         yield f"`{profile}`", *(f"{size:,}" for size in sizes.values())
 
 

@@ -8,7 +8,7 @@ import harness
 
 from rawtoh_board import bundle
 from rawtoh_board.manifest import build_manifest
-from rawtoh_board.profile import Settings, resolve
+from rawtoh_board.profile import load_profile, resolve
 from rawtoh_board.sim import staging
 
 _ONLINE = Path(__file__).parent / "online"
@@ -16,11 +16,12 @@ _ONLINE = Path(__file__).parent / "online"
 _HEAP = (180 + 36) * 1024
 
 
-def measure(settings: Settings, reconnections: int = 10) -> dict[str, int]:
+def measure(profile: str, reconnections: int = 10) -> dict[str, int]:
     """In bytes: the heap when online, the core's code in that, the peak, and the room for TLS.
 
     On an ESP32 machine code is outside the heap; on a Pico it is counted.
     """
+    settings = load_profile(profile).settings
     fakes = staging.simulator_files(None)
     del fakes["time.py"]  # the harness has its own
     fakes["board_os.py"] = fakes.pop("os.py")

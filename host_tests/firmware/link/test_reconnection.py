@@ -66,7 +66,7 @@ def test_a_fault_at_any_stage_ends_in_time_and_heals(rig, fault, sends, limit_s)
     path = rig.serve(FaultyPath(hub.port))
     path.fault, path.after_sends = fault, sends
     board = rig.board(BARE)
-    (board.flash / "ca.pem").write_bytes(certificates.root_pem())
+    certificates.trust(board.flash)
     board.console("wifi Studio password")
     board.console(certificates.enroll_line(hub, path.port))
     rig.run(200)

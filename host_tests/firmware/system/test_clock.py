@@ -19,7 +19,7 @@ def hub(rig):
 
 def enrolled(rig, hub, chip="esp32"):
     board = rig.board({"chip": chip, "lights": None, "buttons": None, "encoders": None})
-    (board.flash / "ca.pem").write_bytes(certificates.root_pem())
+    certificates.trust(board.flash)
     board.console("wifi Studio password")
     board.console(certificates.enroll_line(hub))
     rig.until(lambda: board.state == "online")

@@ -71,7 +71,7 @@ async def measure() -> None:
     await app.swap_in("console.commands").execute(firmware.board, enroll)
     for _ in range(desk["reconnections"]):
         await asyncio.sleep_ms(8000)
-        colors = ["#123456"] * desk["wiring"].get("lights", {"count": 1})["count"]
+        colors = ["#123456"] * desk["wiring"]["lights"]["count"]
         desktop.Tcp.latest.say(method="lights.set_pixels", params={"colors": colors})
         desktop.Tcp.latest.push(b"\x88\x02\x03\xe9")
     await asyncio.sleep_ms(8000)

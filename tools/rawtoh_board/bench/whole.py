@@ -90,8 +90,7 @@ class _Desk:
         await self.hub.wait_online()
 
     async def _enroll(self) -> None:
-        hub = self.hub
-        await self._until_online_anew(f"enroll {hub.issue_token()} {hub.api_url} {hub.ws_url}")
+        await self._until_online_anew(self.hub.enroll_line())
 
     async def _reboot(self) -> None:
         await self._until_online_anew("reboot")

@@ -91,8 +91,7 @@ class Demo:
                 raise ValueError("The demo does not know this request.")
 
     async def _enroll(self) -> None:
-        token = self.hub.issue_token(self._instance_id)
-        await self.board.console(f"enroll {token} {self.hub.api_url} {self.hub.ws_url}")
+        await self.board.console(self.hub.enroll_line(self._instance_id))
         [self._instance_id] = self.hub.instances
 
     async def _read_settings(self) -> None:

@@ -88,6 +88,10 @@ class Hub:
         """A token for a new instance, or for a new key: redeeming that closes the old link."""
         return self._registry.issue(instance_id, self._clock())
 
+    def enroll_line(self, instance_id: str | None = None, host: str | None = None) -> str:
+        """What to type at a board's console, with a new token."""
+        return " ".join(("enroll", self.issue_token(instance_id), *self.urls(host or self.host)))
+
     def replace_key(self, instance_id: str) -> None:
         """As if another board had enrolled as this instance."""
         key = Ed25519PrivateKey.generate().public_key().public_bytes_raw()

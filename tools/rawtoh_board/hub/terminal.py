@@ -90,9 +90,9 @@ async def _obey(hub: Hub, line: str) -> None:
 
 
 def _invite(hub: Hub) -> None:
-    api_url, ws_url = hub.urls(reachable_address(hub.host))
+    line = hub.enroll_line(host=reachable_address(hub.host))
     print("Paste this into a board's console. It works once, within 15 minutes:\n")
-    print(f"enroll {hub.issue_token()} {api_url} {ws_url}\n", flush=True)
+    print(f"{line}\n", flush=True)
 
 
 def _log(entry: Entry) -> None:

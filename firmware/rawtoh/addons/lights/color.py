@@ -160,5 +160,8 @@ def _named(name: bytes) -> bytes | None:
             low = middle
         else:
             high = middle
-    at = _NAMES.find(entry, low, high) + len(entry)
-    return _NAMES[at : at + 6] if at >= len(entry) else None
+    at = _NAMES.find(entry, low, high)
+    if at < 0:
+        return None
+    at += len(entry)
+    return _NAMES[at : at + 6]
