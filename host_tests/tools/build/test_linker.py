@@ -8,8 +8,10 @@ import sys
 import pytest
 
 from rawtoh_board.build import bundle
+from rawtoh_board.build.compiler import compile_all
 from rawtoh_board.build.linker import link
 from rawtoh_board.build.units import module_name
+from rawtoh_board.build.variables import NUMBERED
 
 TOY = {
     "rawtoh/__init__.py": '"""A package."""\n',
@@ -133,4 +135,26 @@ def test_every_import_in_the_linked_firmware_finds_its_name():
     for text in linked.values():
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("rawtoh"):
-                assert node.names[0].name in defined[node.module]
+                assert {alias.name for alias in node.names} <= defined[node.module]
+
+
+def test_a_unit_has_one_import_statement_for_each_other_unit_that_it_needs():
+    for text in link(bundle.firmware_sources()).sources.values():
+        top = [node for node in ast.parse(text).body if isinstance(node, ast.ImportFrom)]
+        assert len({node.module for node in top}) == len(top)
+
+
+def test_the_numbered_names_take_no_room_in_a_compiled_file():
+    names = [*NUMBERED.split(), "unnumbered"]
+    source = "".join(f"{name} = 1\n" for name in names).encode()
+    (code,) = compile_all({"a.py": source}, "armv6m").values()
+    assert [name for name in names if name.encode() + b"\0" in code] == ["unnumbered"]
+
+
+def test_a_global_that_is_read_as_an_attribute_keeps_its_name_but_a_parameter_need_not(tmp_path):
+    late = "def tally(_label): return _label\nVALUE = tally(7)\nspare = 8\n"
+    app = TOY["rawtoh/app.py"] + "    from rawtoh import late\n    print(late.spare)\n"
+    toy = encoded(TOY | {"rawtoh/late.py": late, "rawtoh/app.py": app})
+    linked = link(toy).sources
+    assert b"_label" not in linked["rawtoh/m1.py"]
+    assert run(linked, tmp_path / "linked") == run(toy, tmp_path / "plain")

@@ -10,7 +10,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from rawtoh_board.build import variables
-from rawtoh_board.build.units import CORE, FEATURE_ENTRIES, ImportStatement, Module, Units
+from rawtoh_board.build.units import CORE, FEATURE_ENTRIES, Import, ImportStatement, Module, Units
 
 _THIS_MODULE = "__import__('sys').modules[__name__]"
 # Users' add-ons may pass these modules' parameters by their names.
@@ -56,6 +56,7 @@ class _Linker:
         }
         core = [module.tree for module in units.members[CORE]]
         self._free_names = variables.free_names(core, (module.tree for module in modules))
+        self._attributes = variables.attributes_in(module.tree for module in modules)
         self._fixed = {"main"} | variables.spelt_elsewhere(module.tree for module in modules)
         for module in modules:
             if not module.name.startswith("rawtoh"):
@@ -89,44 +90,69 @@ class _Linker:
         unused_names = (name for name in self._free_names if name not in used)
         # Each module's private globals are its own.
         private = [{name for name in module.defined if name[0] == "_"} for module in members]
-        shared = sorted(stored - self._fixed - set().union(*private))
+        # Any attribute may be one of this unit's globals. Its own attributes cost it no more.
+        fixed = self._fixed | variables.attributes_in(module.tree for module in members)
+        fixed |= self._attributes & {name for module in members for name in module.defined}
+        shared = sorted(stored - fixed - set().union(*private))
         for_all = dict(zip(shared, unused_names, strict=False))
         taken = {one.bound_to for module in members for one in module.top_imports}
-        imported: set[str] = set()
+        at_top = self._gathered(members)
         for index, module in enumerate(members):
             new_names = dict(for_all)
             # The compiler stores no name for a constant that starts with an underscore.
-            for name in sorted(private[index] - _constants(module) - self._fixed):
+            for name in sorted(private[index] - _constants(module) - fixed):
                 new_names[name] = next(unused_names)
             for name in (private[index] & taken) - new_names.keys():
                 new_names[name] = f"{name}_{index}"
             taken |= private[index]
             variables.rename(module, new_names)
-            for statement in module.statements:
-                done = imported if statement in module.tree.body else set()
-                module.replace(statement, self._redirected(module, statement, new_names, done))
+            for statement, imports in module.statements.items():
+                imports = at_top.get(statement, imports)
+                module.replace(statement, self._redirected(unit, imports, new_names))
         return members
 
-    def _redirected(
-        self, importer: Module, statement: ImportStatement, new: dict[str, str], done: set[str]
-    ) -> str:
-        """The import, from the units where its modules went, less the names that are `done`."""
+    def _home(self, wanted: Import) -> str:
+        return self._units.homes.get(wanted.module, wanted.module)
+
+    def _gathered(self, members: list[Module]) -> dict[ast.AST, list[Import]]:
+        """The imports at these modules' tops: each once, and those from another unit together.
+
+        A statement costs a Pico half a millisecond, even if its module is loaded.
+        """
+        gathered: dict[ast.AST, list[Import]] = {}
+        first_from: dict[str, ast.AST] = {}
+        bound: set[str] = set()
+        for module in members:
+            for statement in (one for one in module.tree.body if isinstance(one, ImportStatement)):
+                gathered[statement] = []
+                for wanted in module.statements[statement]:
+                    home, place = self._home(wanted), statement
+                    if home != self._units.homes[module.name]:
+                        place = first_from.setdefault(home, statement)
+                    if wanted.bound_to not in bound:
+                        bound.add(wanted.bound_to)
+                        gathered[place].append(wanted)
+        return gathered
+
+    def _redirected(self, unit: str, imports: list[Import], new: dict[str, str]) -> str:
+        """The statements that get these from the units where their modules went."""
         statements = []
-        for module, member, bound_to in importer.statements[statement]:
-            if bound_to in done:
-                continue
-            done.add(bound_to)
-            home = self._units.homes.get(module, module)
+        for home in dict.fromkeys(map(self._home, imports)):
+            wanted = [one for one in imports if self._home(one) == home]
+            wholes = [one.bound_to for one in wanted if not one.member]
+            parts = [(one.member, one.bound_to) for one in wanted if one.member]
             name = self.names.get(home, home)
-            if home != self._units.homes[importer.name]:
-                wanted = f"from {name} import {member}" if member else f"import {name}"
+            if home == unit:
+                statements += [f"{whole} = {_THIS_MODULE}" for whole in wholes]
+                statements += [f"{new.get(b, b)} = {new.get(a, a)}" for a, b in parts if a != b]
+                continue
+            if wholes:
+                statements.append(f"import {name}" + f" as {wholes[0]}" * (name != wholes[0]))
+                statements += [f"{whole} = {wholes[0]}" for whole in wholes[1:]]
+            if parts:
                 statements.append(
-                    wanted if name == bound_to and not member else f"{wanted} as {bound_to}"
+                    f"from {name} import " + ", ".join(f"{a} as {b}" for a, b in parts)
                 )
-            elif not member:
-                statements.append(f"{bound_to} = {_THIS_MODULE}")
-            elif member != bound_to:
-                statements.append(f"{new.get(bound_to, bound_to)} = {new.get(member, member)}")
         return "; ".join(statements) or "pass"
 
 

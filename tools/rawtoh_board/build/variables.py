@@ -1,8 +1,8 @@
 """Gives a unit's own variables names that a board has already.
 
-A board keeps each name that it has ever loaded, an overlay's too, at about 16 bytes of heap. One
-name always becomes one other throughout a unit, so scopes keep their meaning. Attributes and
-keywords are never renamed.
+A board keeps each name that it has ever loaded, an overlay's too, at about 16 bytes of heap, and
+searches them all for each name in a file that it imports. One name always becomes one other
+throughout a unit, so scopes keep their meaning. Attributes and keywords are never renamed.
 """
 
 import ast
@@ -17,14 +17,27 @@ from rawtoh_board.build.source_edits import EditedSource
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 _MACHINE_CODE = ("micropython.viper", "micropython.native")
+# A .mpy file gives these by number, so an import need not search for them.
+NUMBERED = (
+    "append args builtins bytecode clear close copy count end endswith extend find from_bytes get"
+    " index insert isalpha isdigit islower isspace isupper items join key keys little lower lstrip"
+    " pop popitem read readinto readline remove replace reverse rfind rindex rsplit rstrip send sep"
+    " setdefault sort split start startswith step stop strip throw to_bytes update upper value"
+    " values write"
+)
+
+
+def attributes_in(trees: Iterable[ast.Module]) -> set[str]:
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
 def spelt_elsewhere(trees: Iterable[ast.Module]) -> set[str]:
-    """Names that may be looked up by their spelling, and not as a variable."""
+    """Names that may be looked up by their spelling, other than as a module's attributes."""
     names = {"self", "OVERLAY", *dir(builtins)}
     for node in (node for tree in trees for node in ast.walk(tree)):
         match node:
-            case ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
+            case ast.keyword(arg=str(name)):
                 names.add(name)
             case ast.Constant(value=str(text)):
                 names.add(text)
@@ -72,9 +85,8 @@ def stored_in(tree: ast.Module) -> set[str]:
 
 
 def free_names(core: list[ast.Module], all_trees: Iterable[ast.Module]) -> list[str]:
-    """The core's attributes, which a board holds anyway, then letters. None is in any string."""
-    nodes = [node for tree in core for node in ast.walk(tree)]
-    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    """The cheapest first: a board holds the core's attributes anyway. None is in any string."""
+    attributes = sorted(attributes_in(core), key=lambda name: (len(name), name))
     letters = [*string.ascii_letters, *map("".join, product(string.ascii_lowercase, repeat=2))]
     unfit = {*keyword.kwlist, *dir(builtins), "const", "OVERLAY"} | {
         node.value
@@ -82,7 +94,7 @@ def free_names(core: list[ast.Module], all_trees: Iterable[ast.Module]) -> list[
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant)
     }
-    names = dict.fromkeys(sorted(attributes, key=lambda name: (len(name), name)) + letters)
+    names = dict.fromkeys(NUMBERED.split() + attributes + letters)
     return [name for name in names if name not in unfit and not name.startswith("_")]
 
 
