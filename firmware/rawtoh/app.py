@@ -1,5 +1,8 @@
 """The firmware's life: boot, run under the watchdog, and stop or crash cleanly."""
 
+from rawtoh.system import built_ins  # noqa: F401
+
+# isort: split
 import asyncio
 import time
 

@@ -1,7 +1,6 @@
 """What runs once, from power to the add-ons."""
 
 import gc
-import sys
 
 from micropython import const
 
@@ -15,16 +14,14 @@ if TYPE_CHECKING:
 
 OVERLAY = True
 
-# MicroPython searches the flash at each import of one of these, unless it is in sys.modules.
-_BUILT_IN = "array binascii collections errno hashlib json machine os select socket time"
 _ROOMY_BYTES = const(300 * 1024)
 
 
 def boot(board: Board) -> None:
     _prepare_heap(board)
-    for name in _BUILT_IN.split():
-        sys.modules[name] = __import__(name)
+    _pace_collections(board, 0)
     plan = _take_stock(board)
+    _pace_collections(board, sum(plan["costs"].values()))
     overlays.unload()
     from rawtoh.runtime.plans import begin
 
@@ -37,12 +34,16 @@ def boot(board: Board) -> None:
 
 
 def _prepare_heap(board: Board) -> None:
-    from rawtoh.system.chips import Chip, this_chip
+    from rawtoh.system.chips import this_chip
 
-    chip = this_chip()
-    overlays.frees_machine_code = chip.frees_machine_code
+    overlays.frees_machine_code = this_chip().frees_machine_code
     board.roomy = not 0 < gc.mem_alloc() + gc.mem_free() < _ROOMY_BYTES
-    gc.threshold((Chip if board.roomy else chip).garbage_bytes)
+
+
+def _pace_collections(board: Board, cost: int) -> None:
+    from rawtoh.system.chips import garbage_limit
+
+    gc.threshold(garbage_limit(board.roomy, cost))
 
 
 def _take_stock(board: Board) -> Table:

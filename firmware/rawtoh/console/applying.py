@@ -1,6 +1,7 @@
 """Puts a checked change of settings into effect. One that cannot run is undone."""
 
 import asyncio
+import gc
 
 from micropython import const
 
@@ -61,7 +62,15 @@ def _needs_tls() -> bool:
         return True  # hosted Rawtoh is the default
 
 
+def _pace_collections(board: Board, plan: Table) -> None:
+    from rawtoh.system.chips import garbage_limit
+
+    gc.threshold(garbage_limit(board.roomy, sum(plan["costs"].values())))
+
+
 async def _switch(board: Board, plan: Table, resting: list) -> list[str]:
+    _pace_collections(board, plan)
+    await asyncio.sleep_ms(0)
     overlays.unload()
     await asyncio.sleep_ms(0)
     from rawtoh.runtime.plans import switch

@@ -1,7 +1,5 @@
 """Brings the running add-ons into line with a plan made from the settings."""
 
-import gc
-
 from machine import Pin
 from micropython import const
 
@@ -14,29 +12,14 @@ if TYPE_CHECKING:
 
 OVERLAY = True
 
-# With less to spare, garbage must not reach the last large pieces, although collecting it is slow.
-_CROWDED_BYTES = const(24 * 1024)
-_CROWDED_GARBAGE_BYTES = const(6 * 1024)
-
 
 def rest_pins(levels: list[list[int]]) -> None:
     for pin, level in levels:
         Pin(pin, Pin.OUT, value=level)
 
 
-def _pace_collections(cost: int) -> None:
-    from rawtoh.system import chips
-
-    chip = chips.this_chip()
-    overlays.forget(chips.__name__)
-    if chip.addon_heap - cost < _CROWDED_BYTES:
-        gc.threshold(min(chip.garbage_bytes, _CROWDED_GARBAGE_BYTES))
-
-
 def begin(loader: Loader, plan: Table, safe_mode: bool) -> None:
     """Start whatever of the plan is due and is not running."""
-    if not loader.board.roomy:
-        _pace_collections(sum(plan["costs"].values()))
     loader.entries = {name: (module, settings) for name, module, settings, _ in plan["addons"]}
     loader.order = [name for name, _, _, _ in plan["addons"]]
     registry = loader.registry

@@ -14,6 +14,9 @@ _FLASH = "is wired to the flash memory"
 _SERIAL = "carries the serial console"
 _USB = "carries USB"
 _ABSENT = "does not exist on this chip"
+# With less to spare, garbage must not reach the last large pieces, although collecting it is slow.
+_CROWDED_BYTES = const(24 * 1024)
+_CROWDED_GARBAGE_BYTES = const(6 * 1024)
 
 
 class Chip:
@@ -109,3 +112,11 @@ def this_chip() -> type[Chip]:
     """From a description such as "Generic ESP32S3 module with ESP32S3", whatever the profile."""
     name = os.uname().machine.rpartition(" with ")[2].replace("-", "").lower()
     return CHIPS.get(name, _Esp32)
+
+
+def garbage_limit(roomy: bool, cost: int) -> int:
+    """The bytes between collections, for add-ons that cost so much heap."""
+    chip = Chip if roomy else this_chip()
+    if roomy or chip.addon_heap - cost >= _CROWDED_BYTES:
+        return chip.garbage_bytes
+    return min(chip.garbage_bytes, _CROWDED_GARBAGE_BYTES)

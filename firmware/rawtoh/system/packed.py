@@ -46,5 +46,5 @@ class _Pack:
         return file
 
 
-__path__ = "/rawtoh.d"  # type: ignore
+__path__ = "/~"  # type: ignore # short, since a board keeps the path of each module for good
 vfs.mount(_Pack(), __path__)  # type: ignore

@@ -50,6 +50,7 @@ class Importer:
             ),
             "sys": SimpleNamespace(
                 modules=self.modules,
+                path=[],
                 print_exception=lambda error, file: traceback.print_exception(error, file=file),
             ),
         }

@@ -143,6 +143,8 @@ def attach(desk: dict) -> None:
     """Set the world up as the launcher describes it, and connect to its switchboard."""
     world.reset_cause = desk["cause"]
     solder(desk["wiring"])
+    for name in "machine", "os", "socket", "time":
+        __import__(name)  # a board has them built in, so the firmware looks in no folder
     for message in desk["inputs"]:
         _apply_or_report(message)
     cable = _Cable()
