@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 OVERLAY = True
 
 _MAX_TOKEN = const(256)
-_QUOTES = "'`\u2018\u2019\u201c\u201d"
+_QUOTES = "' ` \u2018 \u2019 \u201c \u201d"
 _HEADERS = {"Content-Type": "application/json", "Connection": "close"}
 
 
@@ -22,7 +22,9 @@ def checked(token: str, api_url: str, ws_url: str) -> tuple[str, Url]:
     """The token as issued, and where it goes. Raises ValueError for all that would waste it."""
     from rawtoh.protocol.url import parse_url
 
-    token = "".join(char for char in token if char > " " and char not in _QUOTES)
+    for quote in _QUOTES.split():
+        token = token.replace(quote, "")
+    token = bytes(byte for byte in token.encode() if byte > 0x20).decode()
     if not 0 < len(token) <= _MAX_TOKEN:
         raise ValueError("a token is 1 to 256 characters long")
     url = parse_url(api_url.rstrip("/") + "/api/module-enroll", "http")

@@ -21,15 +21,28 @@ def paired(value: Any) -> Any:
         return {paired(key): paired(item) for key, item in value.items()}
     if type(value) is not str:
         return value
+    data = value.encode("utf-8", "surrogatepass")
     text = bytearray()
-    previous = 0
-    for char in value:
-        code = ord(char)
-        half = code & ~_PAYLOAD
-        if half == _LOW and previous & ~_PAYLOAD == _HIGH:
-            whole = 0x10000 + ((previous & _PAYLOAD) << 10 | code & _PAYLOAD)
-            text[-3:] = chr(whole).encode()  # in place of the high half's U+FFFD
+    start = 0
+    while (at := data.find(b"\xed", start)) >= 0:  # the first byte of U+D000 to U+DFFF
+        text.extend(data[start:at])
+        first, second = _code_at(data, at), _code_at(data, at + 3)
+        start = at + 3
+        if first < _HIGH:
+            text.extend(data[at:start])
+        elif first < _LOW <= second:
+            whole = 0x10000 + ((first & _PAYLOAD) << 10 | second & _PAYLOAD)
+            text.append(0xF0 | whole >> 18)
+            text.extend(bytes(0x80 | whole >> shift & 0x3F for shift in (12, 6, 0)))
+            start += 3
         else:
-            text.extend(("\ufffd" if half in (_HIGH, _LOW) else char).encode())
-        previous = code
+            text.extend("\ufffd".encode())
+    text.extend(data[start:])
     return text.decode()
+
+
+def _code_at(data: bytes, at: int) -> int:
+    """Of a character from U+D000 to U+DFFF, or else 0."""
+    if data[at : at + 1] != b"\xed":
+        return 0
+    return 0xD000 | (data[at + 1] & 0x3F) << 6 | data[at + 2] & 0x3F

@@ -7,6 +7,7 @@ from micropython import const
 OVERLAY = True
 
 _MAX_URL = const(200)
+_HOST_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789.-_"
 
 Url = namedtuple("Url", ("secure", "authority", "host", "port", "path"))
 
@@ -17,7 +18,7 @@ def parse_url(text: str, scheme: str) -> Url:
     secure = given.lower() == scheme + "s"
     if not secure and given.lower() != scheme:
         raise ValueError("the address must start with %ss:// or %s://" % (scheme, scheme))
-    if len(text) > _MAX_URL or not all(" " < char <= "~" for char in text):
+    if len(text) > _MAX_URL or not all(0x20 < byte < 0x7F for byte in text.encode()):
         raise ValueError("an address is at most 200 ASCII characters, with no spaces")
     rest = rest.partition("#")[0]
     authority = rest.partition("/")[0].partition("?")[0]
@@ -25,9 +26,7 @@ def parse_url(text: str, scheme: str) -> Url:
     path = path if path.startswith("/") else "/" + path
     authority = authority.lower()
     host, colon, port = authority.partition(":")
-    if not all(0 < len(label) < 64 for label in host.split(".")) or not all(
-        char.isalpha() or char.isdigit() or char in ".-_" for char in host
-    ):
+    if not all(0 < len(label) < 64 for label in host.split(".")) or host.strip(_HOST_LETTERS):
         raise ValueError("the address needs a host name or an IPv4 address")
     if colon and not (port.isdigit() and 0 < int(port) < 65536):
         raise ValueError("the address has an invalid port")

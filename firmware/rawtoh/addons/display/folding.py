@@ -7,6 +7,7 @@ from struct import unpack
 
 from micropython import const
 
+from rawtoh.protocol.text import code_points
 from rawtoh.system.build import FOLDER
 
 from .text import FIRST_CODE, Font
@@ -21,6 +22,7 @@ _MAX_CHARACTERS = const(200)
 _RANGE_BYTES = const(8)
 _FOLD_BYTES = const(3)
 _SPACE = const(32)
+_TILDE = const(126)
 
 
 def _font_file(suffix: str) -> BinaryIO:
@@ -42,9 +44,8 @@ def fold(text: str, font: Font) -> bytes:
     last = _SPACE
     with _font_file("folds") as file:
         ranges = [unpack("<II", file.read(_RANGE_BYTES)) for _ in range(file.read(1)[0])]
-        for character in text[:_MAX_CHARACTERS]:
-            point = ord(character)
-            folded = (point,) if " " <= character <= "~" else _look_up(file, ranges, point)
+        for point in code_points(text[:_MAX_CHARACTERS]):
+            folded = (point,) if _SPACE <= point <= _TILDE else _look_up(file, ranges, point)
             for code in folded or (placeholder,):
                 if code and not (code == last and code in (_SPACE, placeholder)):
                     codes.append(code)

@@ -103,5 +103,6 @@ class Text:
 
     def record(self) -> dict:
         alphabet = self.font.alphabet
-        text = "".join([alphabet[code - FIRST_CODE] for code in self.codes])
+        # Slices, since MicroPython would keep each character that an index gave.
+        text = "".join([alphabet[code - FIRST_CODE : code - FIRST_CODE + 1] for code in self.codes])
         return {"look": self.kind, "color": "#%06x" % self.colors[0], "text": text}

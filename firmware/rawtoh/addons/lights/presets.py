@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from rawtoh.protocol.text import code_points
 from rawtoh.runtime.errors import HardwareError, InvalidParams, quoted
 from rawtoh.system import storage
 
@@ -23,7 +24,7 @@ _CAPITALS = ((0xC0, 0xDE, 32), (0x391, 0x3AB, 32), (0x400, 0x40F, 80), (0x410, 0
 
 def _folded(name: str) -> list[int]:
     """MicroPython's lower() knows only ASCII."""
-    codes = [ord(char) for char in name.strip().lower()]
+    codes = list(code_points(name.strip().lower()))
     for first, last, distance in _CAPITALS:
         codes = [code + distance if first <= code <= last else code for code in codes]
     return codes

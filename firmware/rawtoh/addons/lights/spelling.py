@@ -4,6 +4,7 @@ from binascii import unhexlify
 
 from micropython import const
 
+from rawtoh.protocol.text import code_points
 from rawtoh.runtime.errors import InvalidParams, quoted
 
 OVERLAY = True
@@ -49,8 +50,8 @@ _INVISIBLE = (
     0xAD, 0xAD, 0x34F, 0x34F, 0x180E, 0x180E, 0x200B, 0x200F, 0x202A, 0x202E, 0x2060, 0x206F,
     0x2800, 0x2800, 0x3164, 0x3164, 0xFE00, 0xFE0F, 0xFEFF, 0xFEFF, 0xE0000, 0xE0FFF,
 )  # fmt: skip
-_WIDE_SPACES = "\xa0\u2009\u202f\u3000"
-_QUOTES = "\u2018\u2019\u201c\u201d\u201e\xab\xbb"
+_WIDE_SPACES = (0xA0, 0x2009, 0x202F, 0x3000)
+_QUOTES = (0x2018, 0x2019, 0x201C, 0x201D, 0x201E, 0xAB, 0xBB)
 _WHITES = {b"warmwhite": b"3000k", b"coolwhite": b"6500k"}
 
 
@@ -60,22 +61,23 @@ def read(text: str) -> int:
             raise ValueError
         data = text.encode()
         if len(data) != len(text):
-            data = "".join(map(_visible, text)).encode()
+            data = b"".join(map(_visible, code_points(text)))
         return _spelled(data.lower().strip().rstrip(b"!.\"'` ").lstrip(b"\"'` "))
     except ValueError:
         raise InvalidParams("%s is not a color; try red, #ff8800 or 255,0,128" % quoted(text))
 
 
-def _visible(char: str) -> str:
-    code = ord(char)
+def _visible(code: int) -> bytes:
     if code < 0x80:
-        return char
+        return bytes((code,))
     for at in range(0, len(_INVISIBLE), 2):
         if _INVISIBLE[at] <= code <= _INVISIBLE[at + 1]:
-            return ""
-    if char in _QUOTES:
-        return '"'
-    return " " if char in _WIDE_SPACES else char
+            return b""
+    if code in _QUOTES:
+        return b'"'
+    if code in _WIDE_SPACES:
+        return b" "
+    raise ValueError
 
 
 def _spelled(text: bytes) -> int:
