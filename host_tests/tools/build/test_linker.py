@@ -144,6 +144,20 @@ def test_a_unit_has_one_import_statement_for_each_other_unit_that_it_needs():
         assert len({node.module for node in top}) == len(top)
 
 
+def test_a_public_constant_becomes_its_value_however_it_is_reached(tmp_path):
+    start = "from rawtoh.part import const\nFAR = const(-7)\n_NEAR = const(FAR + 9)\n"
+    late = "from rawtoh import right\nfrom .right import FAR as F\nVALUE = right.FAR ** 2, F\n"
+    changes = {
+        "rawtoh/part.py": "def const(value): return value\nconst.spelt = 1\n",
+        "rawtoh/right.py": start + "def stride(): return FAR, _NEAR\n",
+        "rawtoh/late.py": late,
+    }
+    toy = encoded(TOY | changes)
+    linked = link(toy).sources
+    assert b"FAR" not in b"".join(linked.values())
+    assert run(linked, tmp_path / "linked") == run(toy, tmp_path / "plain")
+
+
 def test_the_numbered_names_take_no_room_in_a_compiled_file():
     names = [*NUMBERED.split(), "unnumbered"]
     source = "".join(f"{name} = 1\n" for name in names).encode()

@@ -1,8 +1,8 @@
 """Turns the firmware's modules into fewer, with fewer names.
 
 A module costs a board some 300 bytes of heap before any of its code, and several lookups on the
-flash. Over the whole firmware, that decides whether an ESP32 still has room for TLS. Only imports
-and the names of modules and variables change, and each line keeps its place in its source.
+flash. Over the whole firmware, that decides whether an ESP32 still has room for TLS. Only imports,
+constants and the names of modules and variables change, and each line keeps its place.
 """
 
 import ast
@@ -10,6 +10,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from rawtoh_board.build import variables
+from rawtoh_board.build.constants import PublicConstants, constants_of
 from rawtoh_board.build.units import CORE, FEATURE_ENTRIES, Import, ImportStatement, Module, Units
 
 _THIS_MODULE = "__import__('sys').modules[__name__]"
@@ -43,6 +44,7 @@ def link(sources: dict[str, bytes]) -> Linked:
 class _Linker:
     def __init__(self, units: Units) -> None:
         self._units = units
+        self._constants = PublicConstants(units.modules)
         self._counts: Counter[str] = Counter()
         # A folder is a package even when its __init__ file is left out.
         with_code = [unit for unit, members in units.members.items() if members[-1].tree.body]
@@ -100,14 +102,15 @@ class _Linker:
         for index, module in enumerate(members):
             new_names = dict(for_all)
             # The compiler stores no name for a constant that starts with an underscore.
-            for name in sorted(private[index] - _constants(module) - fixed):
+            for name in sorted(private[index] - constants_of(module).keys() - fixed):
                 new_names[name] = next(unused_names)
             for name in (private[index] & taken) - new_names.keys():
                 new_names[name] = f"{name}_{index}"
             taken |= private[index]
             variables.rename(module, new_names)
+            self._constants.write_into(module)
             for statement, imports in module.statements.items():
-                imports = at_top.get(statement, imports)
+                imports = [i for i in at_top.get(statement, imports) if i not in self._constants]
                 module.replace(statement, self._redirected(unit, imports, new_names))
         return members
 
@@ -154,12 +157,3 @@ class _Linker:
                     f"from {name} import " + ", ".join(f"{a} as {b}" for a, b in parts)
                 )
         return "; ".join(statements) or "pass"
-
-
-def _constants(module: Module) -> set[str]:
-    names = set()
-    for statement in module.tree.body:
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name("const"))):
-                names.add(name)
-    return names
