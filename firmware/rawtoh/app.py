@@ -12,7 +12,7 @@ from micropython import const
 import rawtoh
 from rawtoh.board import Board
 from rawtoh.console import terminal
-from rawtoh.system import overlays
+from rawtoh.system import overlays, steps
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A sleeping task can keep an ended one alive through asyncio's queue, so this one wakes often.
 _BEAT_MS = const(1000)
-_DROP_EVERY_S = const(4)
+_DROP_EVERY_BEATS = const(4)
 # A crash later than this is not a crash at boot.
 _STABLE_S = const(60)
 
@@ -65,6 +65,7 @@ class App:
     async def _heartbeat(self) -> None:
         board = self.board
         on_probation = board.last_crash and not board.safe_mode
+        beats = 0
         while True:
             self._watchdog.feed()
             await asyncio.sleep_ms(_BEAT_MS)
@@ -75,7 +76,9 @@ class App:
                 note_stable()
                 del note_stable  # or this frame would keep the overlay
             # Not after each call, so that a burst of them loads an overlay once.
-            if board.uptime_s() % _DROP_EVERY_S == 0 and board.state != "connecting":
+            beats += 1
+            if beats >= _DROP_EVERY_BEATS and board.state != "connecting" and not steps.under_way:
+                beats = 0
                 overlays.drop()
 
     def stop(self, crash: BaseException | None) -> None:

@@ -9,10 +9,12 @@ import re
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from rawtoh_board.paths import BOARDS
+from support import uses
 from support.pico_workbench import Workbench
 
 PROBE = Path(__file__).with_name("probe.py")
@@ -20,7 +22,6 @@ KNOB_PINS = 12, 13
 FURTHER_STRIP_PINS = 17, 18, 19
 HEAP_BLOCK = 16
 SAVED_WITHIN_S = 5
-COMMANDS = "status", "help", "config", "networks", "call device.log"
 
 
 def install(bench):
@@ -87,34 +88,28 @@ def calls(bench):
 def frames(bench):
     use_leds(bench, 300)
     bench.call("lights.set_effect", effect="rainbow")
-    bench.board.run(0.6)
+    bench.board.run(SAVED_WITHIN_S)
     count, busy_ms = len(bench.strip.frames), bench.board.busy_ms
-    bench.board.run(0.5)
+    bench.board.run(2)  # long enough to have its share of collections
     count = len(bench.strip.frames) - count
-    yield "Rainbow on 300 LEDs, frames a second", 2 * count
+    yield "Rainbow on 300 LEDs, frames a second", count / 2
     yield "Processor time for each, ms", (bench.board.busy_ms - busy_ms) / count
+    bench.call("lights.off", transition_ms=0)
 
 
 def stalls(bench):
-    use_leds(bench, 60)
-    bench.board.run(SAVED_WITHIN_S)
-    yield "Longest stall: idle, ms", stall_ms(bench, lambda: bench.board.run(SAVED_WITHIN_S))
-    for command in (*COMMANDS, "config lights.max_ma 600"):
-        bench.board.run(5)  # for overlays to leave the heap
-        yield f"Longest stall: {command}, ms", stall_ms(bench, lambda c=command: bench.console(c))
-    for method, params in (
-        ("device.info", {}),
-        ("lights.get_state", {}),
-        ("lights.alert", {"color": "hot pink"}),
-        ("lights.save_preset", {"name": "show"}),
-        ("lights.recall_preset", {"name": "show"}),
-    ):
-        bench.board.run(5)
-        stall = stall_ms(bench, lambda m=method, p=params: bench.call(m, **p))
-        yield f"Longest stall: {method}, ms", stall
-    bench.call("lights.set_color", color="teal", transition_ms=0)
-    saving = stall_ms(bench, lambda: bench.board.run(SAVED_WITHIN_S))
-    yield "Longest stall: saving the look, ms", saving
+    def use(action):
+        action()
+        bench.board.run(SAVED_WITHIN_S)
+
+    use_leds(bench, 300)
+    actions = {"idle": lambda: None}
+    for title, params in uses.calls(300):
+        actions[title] = partial(bench.call, title.split()[0], **params)
+    actions |= {line[:30]: partial(bench.console, line) for line in uses.LINES}
+    for title, action in actions.items():
+        bench.board.run(SAVED_WITHIN_S)  # for overlays to leave the heap
+        yield f"Longest stall: {title}, ms", stall_ms(bench, partial(use, action))
 
 
 def power_on(bench):
@@ -140,6 +135,7 @@ def handshakes(bench):
 
 def four_strips(bench):
     use_leds(bench, 250)
+    bench.console("config sensors null")  # to make room
     for pin in FURTHER_STRIP_PINS:
         bench.console(f'config lights.strips.on_{pin} {{"pin": {pin}, "count": 250}}')
     bench.console('config encoders.knob {{"pin_a": {}, "pin_b": {}}}'.format(*KNOB_PINS))

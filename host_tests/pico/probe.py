@@ -15,12 +15,12 @@ def setup(addon):
         nonlocal longest_us
         while watching:
             before = ticks_us()
-            await asyncio.sleep_ms(5)
+            await asyncio.sleep_ms(1)
             longest_us = max(longest_us, ticks_diff(ticks_us(), before))
 
     @addon.method
     def start() -> None:
-        """Start timing naps of 5 ms. The longest is at most that much over the longest stall."""
+        """Start timing naps of 1 ms. The longest is at most that much over the longest stall."""
         nonlocal longest_us, watching
         longest_us, watching = 0, True
         addon.start(watch())

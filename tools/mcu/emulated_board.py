@@ -68,7 +68,8 @@ class BoardError(Exception):
 
 @cache
 def _fakes() -> dict[str, bytes]:
-    sources = staging.simulator_files(None) | {"desktop.py": (_DESK / "desktop.py").read_bytes()}
+    own = {name: (_DESK / name).read_bytes() for name in ("desktop.py", "turns.py")}
+    sources = staging.simulator_files(None) | own
     return bundle.compile_all(sources, "armv6m")  # they have no machine code
 
 
@@ -205,6 +206,13 @@ class EmulatedBoard:
         action()
         after = self.evaluate("mcu.work_figures()")
         return Work(*((end - start) % 2**32 for start, end in zip(before, after, strict=True)))
+
+    def turns_of(self, action: Callable[[], object]) -> list[Work]:
+        """The work of each turn of the event loop meanwhile."""
+        self.evaluate("__import__('turns').watch()")
+        action()
+        self._turn(self.now_ms + 1)
+        return [Work(*turn) for turn in self.evaluate("__import__('turns').take()")]
 
     def wire(self, message: dict) -> None:
         self._send(self._cable, json.dumps([0, message]).encode() + b"\n")

@@ -6,6 +6,7 @@ import gc
 from micropython import const
 
 from rawtoh.system import overlays
+from rawtoh.system.steps import before_long_step
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -25,21 +26,29 @@ async def apply(board: Board, changes: Table, plan: Table) -> None:
         await _save(changes, plan)
     except Exception:
         overlays.unload()
-        await _switch(board, _stored_plan(), plan["idle_levels"])
+        await _switch(board, await _stored_plan(), plan["idle_levels"])
         raise
     board.settings_error = None
 
 
-def _stored_plan() -> Table:
+async def _stored_plan() -> Table:
+    await _load_storage()
     from rawtoh.settings.plan import load
 
+    await before_long_step()
     return load()
+
+
+async def _load_storage() -> None:
+    await asyncio.sleep_ms(0)
+    from rawtoh.system import build, storage  # noqa: F401
+
+    await asyncio.sleep_ms(0)
 
 
 async def _check_room(board: Board, plan: Table) -> list:
     """Gives the levels that pins rest at now. A board that is over its limit may still shrink."""
-    await asyncio.sleep_ms(0)
-    old = _stored_plan()
+    old = await _stored_plan()
     grows = sum(plan["costs"].values()) > sum(old["costs"].values())
     await asyncio.sleep_ms(0)
     if grows and not board.roomy:
@@ -70,9 +79,8 @@ def _pace_collections(board: Board, plan: Table) -> None:
 
 async def _switch(board: Board, plan: Table, resting: list) -> list[str]:
     _pace_collections(board, plan)
-    await asyncio.sleep_ms(0)
-    overlays.unload()
-    await asyncio.sleep_ms(0)
+    overlays.drop()
+    await before_long_step()
     from rawtoh.runtime.plans import switch
 
     await asyncio.sleep_ms(0)
@@ -80,12 +88,13 @@ async def _switch(board: Board, plan: Table, resting: list) -> list[str]:
 
 
 async def _save(changes: Table, plan: Table) -> None:
-    overlays.unload()
-    await asyncio.sleep_ms(0)
+    overlays.drop()
+    await before_long_step()
+    await _load_storage()
     from rawtoh.settings.plan import CHANGES, keep
     from rawtoh.system import storage
 
     await asyncio.sleep_ms(0)
     storage.save(CHANGES, changes)
-    await asyncio.sleep_ms(0)
+    await before_long_step()
     keep(plan)

@@ -6,6 +6,7 @@ from micropython import const
 
 from rawtoh.protocol import strict_json
 from rawtoh.system import overlays
+from rawtoh.system.steps import before_long_step
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -32,15 +33,15 @@ async def config(board: Board, key: str = "", value: bytes = b"") -> object:
 
 
 async def _config(board: Board, key: str, value: bytes) -> object:
-    changes = _changes(key, value) if value else None
-    overlays.unload()
-    await asyncio.sleep_ms(0)
+    changes = await _changes(key, value) if value else None
+    overlays.drop()
+    await before_long_step()
     settings, plan = await _resolve(changes)
     shown = _at(settings, key)
     del settings
     if changes is not None:
-        overlays.unload()
-        await asyncio.sleep_ms(0)
+        overlays.drop()
+        await before_long_step()
         from rawtoh.console.applying import apply
 
         await apply(board, changes, plan)
@@ -49,9 +50,10 @@ async def _config(board: Board, key: str, value: bytes) -> object:
     return None if shown is ... else shown
 
 
-def _changes(key: str, value: bytes) -> Table:
+async def _changes(key: str, value: bytes) -> Table:
     from rawtoh.settings.plan import changed
 
+    await asyncio.sleep_ms(0)
     return changed(key, {} if value == b"default" else {key: _parsed(value)})
 
 
@@ -59,10 +61,11 @@ async def _resolve(changes: Table | None) -> tuple[Table, Table]:
     from rawtoh.settings import stored
 
     steps = stored.load() if changes is None else stored.resolve(changes)
+    long_one_next = False
     try:
         while True:
-            await asyncio.sleep_ms(0)  # a step takes a Pico some 20 ms, so the lights get a turn
-            next(steps)
+            await (before_long_step() if long_one_next else asyncio.sleep_ms(0))
+            long_one_next = next(steps)
     except StopIteration as end:
         return end.value
 

@@ -1,5 +1,7 @@
 """Console commands that need no network."""
 
+import asyncio
+
 from micropython import const
 
 from rawtoh.protocol import strict_json
@@ -16,8 +18,12 @@ async def call(board: Board, method: str, params: bytes = b"null") -> object:
 
 
 async def time(board: Board, seconds: str = "") -> object:
+    from rawtoh.system import build, storage  # noqa: F401 (the clock's imports, a turn ahead)
+
+    await asyncio.sleep_ms(0)
     from rawtoh.net import clock
 
+    await asyncio.sleep_ms(0)
     if seconds:
         if not (seconds.isdigit() and len(seconds) <= 10):
             raise ValueError("the time is a count of seconds since 1970")

@@ -17,6 +17,7 @@ OVERLAY = True
 async def help(board: Board) -> str:
     from rawtoh.console.grammar import COMMANDS
 
+    await asyncio.sleep_ms(0)
     return "".join(
         "  %-30s %s\n" % (name + " " + usage, summary) for name, _, _, usage, summary in COMMANDS
     )

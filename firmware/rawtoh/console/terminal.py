@@ -21,6 +21,7 @@ async def _read_line(reader: Any, key: bytes) -> tuple[bytes | None, bytes]:
 
 
 async def _answer(board: Board, line: bytes | None) -> None:
+    await asyncio.sleep_ms(0)
     from rawtoh.console.commands import execute
 
     print(await execute(board, line))

@@ -5,7 +5,6 @@ larger one, such as any with `except ... as`, MicroPython searches the heap at e
 """
 
 import asyncio
-import gc
 from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
@@ -17,6 +16,7 @@ from rawtoh.protocol.jsonrpc import Message, RpcError
 from rawtoh.runtime.registry import as_rpc_error
 from rawtoh.system.failure import Failure, describe
 from rawtoh.system.log import log
+from rawtoh.system.steps import LONG_STEP, TURN, in_steps
 from rawtoh.system.timeouts import with_timeout
 
 TYPE_CHECKING = const(False)
@@ -25,19 +25,29 @@ if TYPE_CHECKING:
     from typing import Any
 
     from rawtoh.runtime.registry import Registry
+    from rawtoh.system.steps import Steps
 
 # A little under 10 s, so that a link that dies just after a pong is noticed within 15 s.
 _PING_EVERY_MS = const(9800)
 _REPLY_MS = const(5000)
 _WIFI_CHECK_MS = const(1000)
 _BUSY_POLL_MS = const(10)
-_LONG_MESSAGE = const(4096)
+_SLOW_TO_DECRYPT = const(1024)
+_HUGE_MESSAGE = const(4096)
 _MAX_BACKLOG = const(2048)
 _MAX_RUNNING_CALLS = const(16)
 
 
 class Closed(Exception):
     """The hub sent a close frame. The argument is its payload."""
+
+
+def _before_long_message(size: int) -> Steps:
+    """TLS has just decrypted all of it. Strewn among garbage, a huge one leaves no large block."""
+    yield TURN
+    from rawtoh.protocol import long_json  # noqa: F401
+
+    yield LONG_STEP if size > _HUGE_MESSAGE else None
 
 
 class Session:
@@ -112,19 +122,19 @@ class Session:
             self._news.set()
 
     async def _read(self) -> None:
-        receiver, stream, loaders = self.receiver, self.stream, self._registry.loaders
+        receiver, stream, registry = self.receiver, self.stream, self._registry
         try:
             while True:
                 awaited = receiver.awaited
                 while call := self._next_call():
                     try:
-                        if call.method in loaders:  # later calls wait their turn, unread
-                            await loaders[call.method](call)
+                        if call.method in registry.loaders or call.method not in registry.methods:
+                            await registry.prepare(call.method, call.body)  # later calls wait
                         self._serve(call)
                     except Exception as error:
                         self._reply(call, as_rpc_error(call.method, error))
-                if receiver.awaited > _LONG_MESSAGE and receiver.awaited > awaited:
-                    gc.collect()  # or its pieces, strewn among garbage, leave no large block
+                if receiver.awaited > awaited + _SLOW_TO_DECRYPT:
+                    await in_steps(_before_long_message(receiver.awaited))
                 while stream.backlog_size > _MAX_BACKLOG:
                     await asyncio.sleep_ms(_BUSY_POLL_MS)  # no new work while no answer is taken
                 space = receiver.space()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-_LONGEST_LIST = const(64)
+_LONGEST_LIST = const(8)
 _ARRAY_WEIGHT = const(4)
 # The fields of a mark.
 _OFFSET = const(0)

@@ -9,10 +9,12 @@ from micropython import const
 from rawtoh.runtime.addon import Addon
 from rawtoh.runtime.members import own_names
 from rawtoh.system import overlays
+from rawtoh.system.steps import LONG_STEP, TURN
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from rawtoh.runtime.loader import Loader
+    from rawtoh.system.steps import Steps
 
 OVERLAY = True
 
@@ -21,7 +23,17 @@ _GRACE_MS = const(1000)
 _POLL_MS = const(10)
 
 
-def start(loader: Loader, name: str) -> None:
+def starting(loader: Loader, name: str) -> Steps:
+    yield
+    from rawtoh.settings import interface  # noqa: F401
+
+    yield LONG_STEP
+    if loader.is_waiting(name):  # still
+        start(loader, name, just_collected=True)
+        yield TURN
+
+
+def start(loader: Loader, name: str, just_collected: bool = False) -> None:
     module, settings = loader.entries[name]
     addon = Addon()
     addon.name, addon.settings, addon.board = name, settings, loader.board
@@ -30,7 +42,8 @@ def start(loader: Loader, name: str) -> None:
     try:
         from rawtoh.settings import interface
 
-        gc.collect()  # what is loaded next stays, so it should not land beyond garbage
+        if not just_collected:
+            gc.collect()  # what is loaded next stays, so it should not land beyond garbage
         __import__(module)
         addon._rules = interface.read(module).methods
         loader.running[name] = addon
@@ -98,9 +111,11 @@ def halt(loader: Loader) -> None:
 
 def _cancel(addon: Addon) -> None:
     addon._stopping = True
-    methods = addon.board.registry.methods
-    for name in own_names(addon, methods):
-        del methods[name]
+    registry = addon.board.registry
+    registry.loaders.pop(addon, None)
+    for name in own_names(addon, registry.methods):
+        del registry.methods[name]
+        registry.loaders.pop(name, None)
     for task, _ in addon._tasks:
         try:
             task.cancel()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from rawtoh.board import Board
+    from rawtoh.system.steps import Steps
 
 
 class Loader:
@@ -32,10 +33,24 @@ class Loader:
     def wake(self, member: str) -> None:
         """Start the add-on of this method or event, if it is waiting for its first use."""
         name = member.partition(".")[0]
-        if name in self.entries and name not in self.running and name not in self.failures:
+        if self.is_waiting(name):
             from rawtoh.runtime.lifecycle import start
 
             start(self, name)
+
+    def waking(self, member: str, _: object = None) -> Steps:
+        """Like wake(), in steps."""
+        name = member.partition(".")[0]
+        if self.is_waiting(name):
+            from rawtoh.runtime import members  # noqa: F401
+
+            yield
+            from rawtoh.runtime.lifecycle import starting
+
+            yield from starting(self, name)
+
+    def is_waiting(self, name: str) -> bool:
+        return name in self.entries and name not in self.running and name not in self.failures
 
     def may_emit(self, event: str) -> bool:
         """Whether an add-on that is not running now might emit this later."""

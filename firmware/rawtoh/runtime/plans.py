@@ -46,7 +46,7 @@ async def switch(loader: Loader, new: Table, resting: list[list[int]]) -> list[s
         # Stop all first: a pin may be moving from one add-on to another.
         for name in reversed(loader.order):
             entry = entries.get(name)
-            if entry != loader.entries[name] and not _taken_live(loader, name, entry):
+            if entry != loader.entries[name] and not await _taken_live(loader, name, entry):
                 loader.failures[name] = "its settings are changing"  # so that no call starts it
                 changed.append(name)
                 await _retire(loader, name, entry is None)
@@ -74,12 +74,16 @@ async def _retire(loader: Loader, name: str, for_good: bool) -> None:
         overlays.drop(module[: -len("api")])
 
 
-def _taken_live(loader: Loader, name: str, entry: tuple[str, dict] | None) -> bool:
+async def _taken_live(loader: Loader, name: str, entry: tuple[str, dict] | None) -> bool:
     addon = loader.running.get(name)
     if not (entry and addon and addon._settings_callback and not addon._stopping):
         return False
     module, settings = entry
-    if module != loader.entries[name][0] or not addon._attempt(addon._settings_callback, settings):
+    if module != loader.entries[name][0]:
+        return False
+    if addon in loader.registry.loaders:
+        await loader.registry.prepare(addon, settings)
+    if addon._stopping or not addon._attempt(addon._settings_callback, settings):
         return False
     addon.settings, loader.entries[name] = settings, entry
     return True

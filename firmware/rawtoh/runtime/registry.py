@@ -12,6 +12,7 @@ from rawtoh.runtime.event import Event
 from rawtoh.runtime.params import checked
 from rawtoh.system.failure import describe
 from rawtoh.system.log import log_exception
+from rawtoh.system.steps import in_steps
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from rawtoh.runtime.addon import Addon
     from rawtoh.runtime.loader import Loader
     from rawtoh.runtime.params import Rules
+    from rawtoh.system.steps import Steps
 
     Method = tuple[Callable, Rules, Addon]  # the handler, its parameters and its owner
 
@@ -55,8 +57,9 @@ class Registry:
         self.events: dict[str, Event] = {}
         self.subscriptions: dict[str, bytes] = {}
         self.listeners: dict[str, tuple[Callable[[dict], None], ...]] = {}
-        # By method: imports the overlays that a call will need, letting other tasks run.
-        self.loaders: dict[str, Callable[[jsonrpc.Message], Awaitable]] = {}
+        # From a method's name and params, the steps before a call that would stall the board.
+        # Under an add-on itself are those before it takes new settings.
+        self.loaders: dict[Any, Callable[[Any, Any], Steps]] = {}
         self.outbox = Outbox(ticks_ms())
         # Set by the link: send whatever the outbox allows.
         self.flush: Callable[[], None] = _nothing
@@ -65,6 +68,10 @@ class Registry:
     def find(self, name: str) -> Method | None:
         self.loader.wake(name)
         return self.methods.get(name)
+
+    def prepare(self, name: Any, params: Any) -> Awaitable[None]:
+        """Do ahead what can be, so that the call itself is short."""
+        return in_steps(self.loaders.get(name, self.loader.waking)(name, params))
 
     def begin(self, name: str, params: Any) -> Any:
         """Call a method. Gives its result, its RpcError, or a coroutine that gives one of those."""
@@ -93,6 +100,7 @@ class Registry:
         return OK if result is None else result
 
     async def call(self, name: str, params: Any = None) -> Any:
+        await self.prepare(name, params)
         outcome = self.begin(name, params)
         if hasattr(outcome, "send"):
             outcome = await outcome

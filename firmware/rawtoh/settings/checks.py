@@ -8,7 +8,7 @@ from .schema import FLAG, REQUIRED, TABLE, Setting, each, fill
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Generator, Iterator
 
     from .features import Feature
     from .interface import Interface
@@ -41,8 +41,8 @@ class Resolved:
         self.costs: dict[str, int] = {}
         self._parts: dict[str, list[str]] = {}  # the names of a feature's buttons and the like
 
-    def check(self, settings: Table) -> Iterator[None]:
-        """A feature at each step. Raises a ValueError that names the dotted key."""
+    def check(self, settings: Table) -> Iterator[bool | None]:
+        """In the steps of stored.py. Raises a ValueError that names the dotted key."""
         sections = [section for feature in self._features for section in feature.sections]
         board = self._fill_board(settings, sections)
         nested = {name: name.split(".") for name in sections if "." in name}
@@ -58,8 +58,8 @@ class Resolved:
             if not feature.sections or any(board[name] is not None for name in feature.sections)
         ]
         for feature in self._features:
-            yield
-            unverified += self._add_feature(feature, board)
+            yield bool(feature.sections)
+            unverified += yield from self._add_feature(feature, board)
         for name, (outer, inner) in nested.items():
             table = board.pop(name)
             if table is not None:
@@ -83,11 +83,12 @@ class Resolved:
         overlays.forget(chips.__name__)
         return board
 
-    def _add_feature(self, feature: Feature, board: Table) -> list[tuple[Callable, Table]]:
+    def _add_feature(self, feature: Feature, board: Table) -> Generator[None, None, list[tuple]]:
         """Gives its check, if it has one, that must wait until all the add-ons are known."""
         table, module = {}, None
         if feature.sections:
             module = load_module(feature, "settings")
+            yield
             table = module.resolve(board, self.pins)
             if not table:
                 return []

@@ -1,7 +1,7 @@
 """The flashed profile with the console's changes on top, checked and made into a plan.
 
 This is the most code that a board ever loads. So it goes in steps, each with only its own code in
-the heap, and a caller that must not stall pauses between them.
+the heap, and a caller that must not stall pauses between them. One yields True if the next is long.
 """
 
 import json
@@ -12,25 +12,35 @@ from rawtoh.system import overlays
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Generator, Iterator
 
     from .features import Feature
     from .interface import Interface
     from .schema import Table
 
     # The settings with their defaults, and the plan.
-    Steps = Generator[None, None, tuple[Table, Table]]
+    Steps = Generator[bool | None, None, tuple[Table, Table]]
 
 OVERLAY = True
 
 
 def resolve(changes: Table | None) -> Steps:
     """With these changes, or else the stored ones. Raises ValueError."""
+    yield from _load_readers()
     settings, plan = yield from _checked(_settings(changes))
     overlays.drop()
     yield
     # With lists for tuples and rounded numbers, so that it compares with one that was kept.
     return settings, json.loads(json.dumps(plan))
+
+
+def _load_readers() -> Iterator[None]:
+    from rawtoh.system import build, storage  # noqa: F401
+
+    yield
+    from . import changes, plan  # noqa: F401
+
+    yield
 
 
 def _checked(settings: Table) -> Steps:
@@ -42,7 +52,11 @@ def _checked(settings: Table) -> Steps:
     from .checks import Resolved
 
     yield
+    from rawtoh.system import build  # noqa: F401
+
+    yield
     resolved = Resolved(_features(), _read_interface)
+    yield True
     yield from resolved.check(settings)
     return resolved.settings, {
         "chip": resolved.settings["chip"],

@@ -1,6 +1,5 @@
 """What `device.info` and `status` say about the board."""
 
-import asyncio
 import gc
 import os
 
@@ -65,17 +64,6 @@ def info(board: Board) -> dict:
 
 
 def for_scripts(board: Board) -> Any:
-    """A coroutine only where a stall would show, since few calls may wait at once."""
-    return _after_a_frame(board) if board.animating else _without_nulls(board)
-
-
-async def _after_a_frame(board: Board) -> dict:
-    """Loading this module took a frame's time, and the collection will take another."""
-    await asyncio.sleep_ms(0)
-    return _without_nulls(board)
-
-
-def _without_nulls(board: Board) -> dict:
     """An absent field is one that the script editor has a type for; null is not."""
     return {key: value for key, value in info(board).items() if value is not None}
 

@@ -64,12 +64,3 @@ def test_the_hub_has_no_way_into_upkeep(rig):
         with pytest.raises(RpcError) as refusal:
             rig.wait(rig.hub.call(method))
         assert refusal.value.code == -32601
-
-
-def test_info_waits_its_turn_only_while_the_lights_move(rig):
-    board = rig.board()
-    begin = board.app.board.registry.begin
-    still = begin("device.info", None)
-    board.call("lights.set_effect", {"effect": "rainbow"})
-    rig.run(100)
-    assert rig.wait(begin("device.info", None)).keys() == still.keys()

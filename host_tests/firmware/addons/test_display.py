@@ -77,7 +77,8 @@ def test_text_folds_to_what_the_font_has(rig, text, folded):
 def test_any_text_folds_to_glyphs_and_then_stays_as_it_is(rig):
     board = sign(rig)
 
-    @given(st.text(st.characters(max_codepoint=0x2500) | st.characters(), max_size=60))
+    # The link has replaced lone surrogates by now.
+    @given(st.text(st.characters(max_codepoint=0x2500) | st.characters(codec="utf-8"), max_size=60))
     def check(text):
         board.call("display.set_text", {"text": text})
         folded = look(board)["text"]

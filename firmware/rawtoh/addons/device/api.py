@@ -5,12 +5,14 @@ import asyncio
 from micropython import const
 
 from rawtoh.system.log import recent
+from rawtoh.system.steps import TURN
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Annotated, Literal, TypedDict
 
     from rawtoh.runtime.addon import Addon
+    from rawtoh.system.steps import Steps
 
     Firmware = Annotated[str, "The version of rawtoh-board"]
     Uptime = Annotated[int, "Seconds since the board started"]
@@ -45,6 +47,15 @@ if TYPE_CHECKING:
 _REPLY_LEAVES_MS = const(300)
 
 
+def _load_report(*_: object) -> Steps:
+    from rawtoh.system import storage  # noqa: F401
+
+    yield
+    from rawtoh.upkeep import report  # noqa: F401
+
+    yield TURN
+
+
 def setup(addon: Addon) -> None:
     board = addon.board
     reason = "boot"
@@ -64,6 +75,8 @@ def setup(addon: Addon) -> None:
         from rawtoh.upkeep.report import for_scripts
 
         return for_scripts(board)
+
+    board.registry.loaders["device.info"] = _load_report
 
     @addon.method
     async def identify() -> None:

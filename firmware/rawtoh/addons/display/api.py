@@ -8,11 +8,12 @@ from .text import LETTER_ROWS, Text
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import Annotated, Literal, TypedDict
+    from typing import Annotated, Any, Literal, TypedDict
 
     from rawtoh.addons.lights.stage import Stage
     from rawtoh.addons.lights.zone import Zone
     from rawtoh.runtime.addon import Addon
+    from rawtoh.system.steps import Steps
 
     from .countdown import Countdown
 
@@ -106,6 +107,18 @@ def setup(addon: Addon) -> None:
         if starting or not addon.shared("lights"):  # the board is starting, or just its lights
             look.resume(record.get("ends_at"))
         return look
+
+    def loading(method: str, params: Any) -> Steps:
+        from rawtoh.system import build  # noqa: F401
+
+        yield
+        from .folding import loading
+
+        yield
+        yield from loading(stage(), method, params)
+
+    for name in "show_text", "set_text", "countdown":
+        addon.board.registry.loaders["display." + name] = loading
 
     from .folding import load_font
 

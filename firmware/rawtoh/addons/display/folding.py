@@ -9,20 +9,35 @@ from micropython import const
 
 from rawtoh.protocol.text import code_points
 from rawtoh.system.build import FOLDER
+from rawtoh.system.steps import LONG_STEP
 
 from .text import FIRST_CODE, Font
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import BinaryIO
+    from typing import Any, BinaryIO
+
+    from rawtoh.addons.lights.stage import Stage
+    from rawtoh.system.steps import Steps
 
 OVERLAY = True
 
 _MAX_CHARACTERS = const(200)
+_QUICK_CHARACTERS = const(64)
 _RANGE_BYTES = const(8)
 _FOLD_BYTES = const(3)
 _SPACE = const(32)
 _TILDE = const(126)
+
+
+def loading(stage: Stage, method: str, params: Any) -> Steps:
+    if method == "display.countdown":
+        from . import countdown  # noqa: F401
+
+        yield
+    yield from stage.loading("alert" if method == "display.show_text" else "show", params)
+    if type(params) is dict and len(str(params.get("text"))) > _QUICK_CHARACTERS:
+        yield LONG_STEP
 
 
 def _font_file(suffix: str) -> BinaryIO:

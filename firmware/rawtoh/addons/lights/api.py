@@ -4,6 +4,8 @@ import asyncio
 
 from micropython import const
 
+from rawtoh.system.steps import in_steps
+
 from .color import parse
 from .looks import Solid
 from .stage import Stage, animate
@@ -11,11 +13,10 @@ from .wire import Wire  # noqa: F401 (so that it is linked in, which saves a mod
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Awaitable
     from typing import Annotated, Literal, NotRequired, TypedDict
 
-    from rawtoh.protocol.jsonrpc import Message
     from rawtoh.runtime.addon import Addon
+    from rawtoh.system.steps import Steps
 
     Effect = Literal[
         "blink",
@@ -286,7 +287,7 @@ def setup(addon: Addon) -> None:
 
         stop(stage)
 
-    start(stage, addon, _load_for)
+    start(stage, addon)
     addon.share(stage)
     addon.start(animate(stage))
     addon.start(_look_after(stage))
@@ -305,17 +306,11 @@ async def _look_after(stage: Stage) -> None:
         due = waited and (not stage.unsettled or waited > _UNSETTLED_TICKS)
         stage.unsettled = False
         if due and credit >= _SAVE_COST:
-            await _save(stage)
+            await in_steps(_saving(stage))
             credit, waited = 0 if stage.unsaved else credit - _SAVE_COST, 0
 
 
-def _load_for(call: Message) -> Awaitable[None]:
-    from .loading import load
+def _saving(stage: Stage) -> Steps:
+    from .memory import saving
 
-    return load(call)
-
-
-def _save(stage: Stage) -> Awaitable[None]:
-    from .memory import save_in_steps
-
-    return save_in_steps(stage)
+    return saving(stage)

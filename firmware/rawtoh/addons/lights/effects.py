@@ -221,14 +221,17 @@ def start_effect(
     fade_ms: int,
 ) -> None:
     name, chosen = _known(name), _chosen(color, colors)
-    looks = []
+    looks, made = [], {}  # zones that are alike share a built-in one
     for zone in zones:
         usual = zone.look.colors if any(zone.look.colors) else (_WHITE,)
         if name == "fire":
             usual = (_FLAME,)
         elif name == "rainbow":
             usual = usual[:1]
-        looks.append(effect(name, chosen or usual, period_ms, zone.width))
+        key = chosen or usual, zone.width
+        if key not in made or name not in EFFECTS:
+            made[key] = effect(name, chosen or usual, period_ms, zone.width)
+        looks.append(made[key])
     catch_up(stage)
     for zone, look in zip(zones, looks):
         set_look(zone, look, fade_ms)

@@ -1,64 +1,99 @@
-"""Loads what a call from the hub will need, a module at a time, before the call is made.
-
-Each takes a Pico some 15 ms, and together they would hold up frames and buttons.
-"""
+"""The steps that come before a call: all of its work that can be done ahead."""
 
 # ruff: noqa: F401
-import asyncio
-import gc
-import sys
-
 from micropython import const
+
+from rawtoh.system.steps import LONG_STEP, TURN
 
 from .color import parse
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
-    from rawtoh.protocol.jsonrpc import Message
+    from rawtoh.system.steps import Steps
+
+    from .stage import Stage
 
 OVERLAY = True
 
 _MAX_COLORS = const(8)
 
 
-async def load(call: Message) -> None:
-    method = call.method.partition(".")[2]
-    loaded = len(sys.modules)
-    for _ in _steps(method, call.body):
-        if loaded != len(sys.modules):
-            loaded = len(sys.modules)
-            await asyncio.sleep_ms(0)
-    if method == "save_preset":
-        gc.collect()  # or one may come on top of the write
-        await asyncio.sleep_ms(0)
-
-
-def _steps(method: str, params: Any) -> Iterator[None]:
-    if method in ("save_preset", "recall_preset", "delete_preset"):
-        from rawtoh.system import storage
+def steps(stage: Stage, work: str, params: Any) -> Steps:
+    """For a method of the lights, for new `settings`, or for the stage's `show` or `alert`."""
+    if work.endswith("_preset"):
+        yield from _for_presets(work)
+    elif work == "lights.get_state":
+        from . import report
 
         yield
-        from . import presets
+    elif work == "settings":
+        yield from _for_settings(stage)
+    elif work == "lights.set_pixels":
+        from .picture import read_ahead
 
         yield
-    if method == "save_preset":
-        from . import memory
-    elif method == "recall_preset":
-        from . import records
+        yield from read_ahead(stage, params)
+    else:
+        if work == "lights.show_test":
+            from . import wiring_check
+
+            yield
+        elif work.startswith("lights."):
+            yield from _for_effects()
+        if work in ("alert", "lights.alert", "lights.show_test"):
+            from . import alerts
+
+            yield
+        yield from _for_colors(params)
+
+
+def _for_effects() -> Steps:
+    from . import pattern
+
     yield
-    if method not in ("save_preset", "delete_preset"):
-        from . import pattern
+    from . import effects
 
-        yield
-        from . import effects
+    yield
 
-        yield
+
+def _for_colors(params: Any) -> Steps:
     try:
-        for text in (params.get("colors") or [params["color"]])[:_MAX_COLORS]:
+        for text in (params.get("colors") or [params.get("color", "white")])[:_MAX_COLORS]:
             parse(text)
             yield
     except Exception:
         pass  # if that is a fault, the call will say what it is
+
+
+def _for_presets(method: str) -> Steps:
+    from rawtoh.system import storage
+
+    yield
+    from . import presets
+
+    yield
+    if method == "lights.save_preset":
+        from . import memory
+
+        yield LONG_STEP
+    elif method == "lights.recall_preset":
+        from . import records
+
+        yield
+        yield from _for_effects()
+
+
+def _for_settings(stage: Stage) -> Steps:
+    if stage.unsaved:
+        from .memory import saving
+
+        yield from saving(stage)
+        yield TURN
+    from . import layout
+
+    yield
+    from . import refit
+
+    yield LONG_STEP

@@ -1,14 +1,16 @@
 """Saves the base looks, which startup.py restores."""
 
-import asyncio
-import gc
 from binascii import b2a_base64
 
 from micropython import const
 
+from rawtoh.system.steps import LONG_STEP, TURN
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
+
+    from rawtoh.system.steps import Steps
 
     from .stage import Stage
     from .zone import Zone
@@ -43,20 +45,20 @@ def snapshot(stage: Stage) -> dict:
     return {"size": sizes.pop(None), "sizes": sizes, "zones": zones}
 
 
+def saving(stage: Stage) -> Steps:
+    yield TURN
+    from rawtoh.runtime import members  # noqa: F401
+
+    yield
+    from rawtoh.system import storage  # noqa: F401
+
+    yield LONG_STEP
+    save(stage)
+
+
 def save(stage: Stage) -> None:
     try:
         stage.addon.save("look", snapshot(stage))
         stage.unsaved = False
     except (OSError, MemoryError) as error:
         stage.addon.log("could not save the look: %r" % error)
-
-
-async def save_in_steps(stage: Stage) -> None:
-    """Loading this, loading the storage and writing each stall the board for a while."""
-    await asyncio.sleep_ms(1)
-    gc.collect()  # or one may come on top of a later step
-    await asyncio.sleep_ms(1)
-    from rawtoh.system import storage  # noqa: F401
-
-    await asyncio.sleep_ms(1)
-    save(stage)

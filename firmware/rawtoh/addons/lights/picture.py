@@ -6,6 +6,7 @@ import micropython
 from micropython import const
 
 from rawtoh.runtime.errors import InvalidParams
+from rawtoh.system.steps import TURN
 
 from .color import parse
 from .looks import Solid
@@ -18,11 +19,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from rawtoh.system.steps import Steps
+
     from .pixels import ptr8, ptr32
     from .stage import Stage
     from .zone import Zone
 
 _BATCH = const(64)
+_REMEMBERED = const(16)
+# Of the colours that are not hex. A spelling that is new counts as many.
+_ITEMS_PER_STEP = const(80)
+_NEW_ITEM = const(20)
 _QUOTE = const(0x22)
 _HASH = const(0x23)
 
@@ -45,7 +52,7 @@ class Picture(Solid):
 def lay(stage: Stage, name: str | None, start: int, texts: Any) -> None:
     """Set LEDs from `start` on, in one zone or along all the strips. The others keep theirs."""
     zones = stage.select(name)
-    room = sum(strip.count for strip in stage.strips) if name is None else zones[0].count
+    room = _leds(stage) if name is None else zones[0].count
     if start + len(texts) > room:
         raise InvalidParams(
             "%d colors from start %d do not fit in %d LEDs" % (len(texts), start, room)
@@ -66,28 +73,59 @@ def lay(stage: Stage, name: str | None, start: int, texts: Any) -> None:
     changed(stage)
 
 
+def _leds(stage: Stage) -> int:
+    return sum(strip.count for strip in stage.strips)
+
+
+def read_ahead(stage: Stage, params: Any) -> Steps:
+    """Leave the link's long array with its colours, for lay() to find."""
+    texts: Any = type(params) is dict and params.get("colors")
+    if hasattr(texts, "batches") and len(texts) <= _leds(stage):
+        yield TURN
+        colors = words(len(texts))
+        yield from _reading(texts, colors)
+        texts.colors = colors
+
+
 def parse_all(texts: Any) -> array:
     """From a list, or from the link's long array, which holds its items as JSON."""
+    if hasattr(texts, "colors"):
+        return texts.colors
     colors = words(len(texts))
+    for _ in _reading(texts, colors):
+        pass
+    return colors
+
+
+def _reading(texts: Any, colors: array) -> Steps:
     cursor = words(2)
     begun = b""  # an item that goes on in the next batch, from its quote on
+    known = {}
+    slow, read = 0, parse
     for batch in texts.batches() if hasattr(texts, "batches") else _quoted(texts):
         cursor[_AT] = 0
-        known = {}
         while begun or _read_hex(cursor[_AT], batch, len(batch), colors, cursor):
             start = cursor[_AT]
             end = _next_quote(batch, start + (not begun), len(batch))
-            item = begun + batch[start:end]
+            item = begun + batch[start : end + 1]
             if end == len(batch):
                 begun = item
                 break
-            if item not in known:
-                known[item] = parse(item[1:].decode())
-            colors[cursor[_INDEX]] = known[item]
-            cursor[_INDEX] += 1
+            if not begun or _read_hex(0, item, len(item), colors, cursor):
+                slow += 1 if item in known else _NEW_ITEM
+                if item not in known:
+                    if len(known) == _REMEMBERED:
+                        from .spelling import read  # with so many, parse() remembers none
+
+                        known.clear()
+                    known[item] = read(item[1:-1].decode())
+                colors[cursor[_INDEX]] = known[item]
+                cursor[_INDEX] += 1
+                if slow >= _ITEMS_PER_STEP:
+                    slow = 0
+                    yield TURN
             cursor[_AT] = end + 1
             begun = b""
-    return colors
 
 
 def _quoted(texts: list[str]) -> Iterator[bytes]:

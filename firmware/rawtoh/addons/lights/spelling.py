@@ -81,6 +81,9 @@ def _visible(code: int) -> bytes:
 
 
 def _spelled(text: bytes) -> int:
+    color = _plain_numbers(text[4:-1] if text[:4] + text[-1:] == b"rgb()" else text)
+    if color is not None:
+        return color
     word = text.replace(b" ", b"")
     parts = word.replace(b"_", b"-").split(b"-")
     name = b"".join(parts) if all(parts) else word
@@ -108,6 +111,20 @@ def _spelled(text: bytes) -> int:
         return _from_hex(digits)
     color, opacity = _from_hex(digits[:6]), _from_hex(digits[2:]) & 255
     return sum(((color >> at & 255) * opacity + 127) // 255 << at for at in (0, 8, 16))
+
+
+def _plain_numbers(text: bytes) -> int | None:
+    """Scripts send `255,0,128` by the hundred, which css.py would take far longer over."""
+    parts = text.split(b",")
+    if len(parts) != 3:
+        return None
+    color = 0
+    for part in parts:
+        digits = part.strip()
+        if len(digits) > 3 or not digits.isdigit():
+            return None
+        color = color << 8 | min(int(digits), 255)
+    return color
 
 
 def _from_hex(digits: bytes) -> int:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from rawtoh.runtime.addon import Addon
+    from rawtoh.system.steps import Steps
 
     from .alerts import Queue
     from .api import AlertStatus
@@ -134,6 +135,13 @@ class Stage:
         for zone in zones:
             zone.moving = True
         update(self)
+
+    def loading(self, work: Any, params: Any) -> Steps:
+        """A loader for the registry. Other features ask for "show" or "alert"."""
+        from .loading import steps
+
+        yield
+        yield from steps(self, "settings" if work is self.addon else work, params)
 
     def register(self, kind: str, revive: Callable[[dict], Look]) -> None:
         from .records import wake_waiting

@@ -12,19 +12,17 @@ from .zone import dim, set_look
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from rawtoh.runtime.addon import Addon
 
 OVERLAY = True
 
 _MAX_BYTES = const(4000)
 # The methods that need several overlays.
-_HEAVY = ("alert", "set_effect", "set_gradient", "set_progress")
-_HEAVY += ("save_preset", "recall_preset", "delete_preset")
+_HEAVY = ("alert", "set_effect", "set_gradient", "set_progress", "set_pixels", "get_state")
+_HEAVY += ("save_preset", "recall_preset", "delete_preset", "show_test")
 
 
-def start(stage: Stage, addon: Addon, load_for: Callable) -> None:
+def start(stage: Stage, addon: Addon) -> None:
     stage.addon = addon
     stage.zones, stage.strips = [], []
     stage.queue = None
@@ -39,9 +37,10 @@ def start(stage: Stage, addon: Addon, load_for: Callable) -> None:
     stage.now = stage.changed_at = stage.due = ticks_ms()
     update(stage)
     registry = addon.board.registry
+    loading = registry.loaders[addon] = stage.loading
     for name, (_, _, owner) in registry.methods.items():
         if owner is addon and name.partition(".")[2] in _HEAVY:
-            registry.loaders[name] = load_for
+            registry.loaders[name] = loading
 
 
 def _restore(stage: Stage, saved: dict) -> None:

@@ -23,6 +23,9 @@ def setup(addon: Addon) -> None:
     registry, notices = addon.board.registry, addon.board.notices
     # The add-ons that circular rules are calling. Their events meanwhile fire no circular rule.
     being_called: list[str] = []
+    # In order: a call that has steps before it, and those that came after.
+    waiting: list[tuple[str, dict, dict]] = []
+    firing = False  # one of those. What it sets off does not wait, or a circle would never end
 
     def listener(name: str, rule: dict) -> Callable[[dict], Awaitable | None]:
         def on_event(payload: dict) -> Awaitable | None:
@@ -30,14 +33,34 @@ def setup(addon: Addon) -> None:
                 return None
             if any(payload.get(field) != value for field, value in rule["match"].items()):
                 return None
-            if rule["circular"]:
-                being_called.append(rule["call"].partition(".")[0])
-            outcome = registry.begin(rule["call"], parameters(rule, payload))
-            if rule["circular"] or hasattr(outcome, "send"):
-                return see_through(name, rule, outcome)
-            return report(name, outcome)
+            if not firing and (waiting or rule["call"] in registry.loaders):
+                waiting.append((name, rule, payload))
+                return None if waiting[1:] else work_off()
+            return fire(name, rule, payload)
 
         return on_event
+
+    async def work_off() -> None:
+        nonlocal firing
+        while waiting:
+            name, rule, payload = waiting[0]
+            try:
+                await registry.prepare(rule["call"], parameters(rule, payload))
+            except RpcError:
+                pass  # the call meets it too
+            firing = True
+            rest = fire(*waiting.pop(0))
+            firing = False
+            if rest:
+                addon.start(rest)
+
+    def fire(name: str, rule: dict, payload: dict) -> Any:
+        if rule["circular"]:
+            being_called.append(rule["call"].partition(".")[0])
+        outcome = registry.begin(rule["call"], parameters(rule, payload))
+        if rule["circular"] or hasattr(outcome, "send"):
+            return see_through(name, rule, outcome)
+        return report(name, outcome)
 
     def parameters(rule: dict, payload: dict) -> dict:
         params = rule["params"]
