@@ -131,6 +131,8 @@ def own_names(addon: Members, table: dict) -> list[str]:
 
 
 def _claim(addon: Members, function: Callable, table: dict) -> str:
+    # hasattr makes MicroPython intern the name, which then takes half the heap of a string.
+    hasattr(table, addon.name + "." + function.__name__)
     name = addon.name + "." + function.__name__
     if addon._rules is None:
         raise RuntimeError("%s must be registered during setup" % name)
