@@ -47,7 +47,7 @@ def _pattern(
     if scattered:
         step = len(ring) * _GOLDEN
     pattern = Pattern((0,))
-    pattern.ring = array("I", [length, step, span, 255 * smooth, int(scattered)] + ring + ring[:1])
+    pattern.ring = array("I", [length, step, span, int(smooth), int(scattered)] + ring + ring[:1])
     pattern.flat = not (span or step)
     pattern.start, pattern.stride = 0, length // periods if periods else 0
     pattern.cycle_ms, pattern.period_ms = periods, 1

@@ -30,6 +30,7 @@ _SECOND = const(40)
 # bit for each slot with a turn.
 _EARLY = const(1)
 _RISING = const(2)
+_FLAGS = const(3)
 _NOW = const(0x2000)
 
 
@@ -61,37 +62,43 @@ def judge(
             keep ^= _EARLY
             flashing = 0
         # Before a frame is sent, only an LED that has turned twice of late is worth a look.
-        at = count + 1 if sent or (slot - marks[_TWICE_IN]) & 0xFFFFF < _WINDOW else 1
-        while at:
+        at = _MEAN + 1
+        if sent or (slot - marks[_TWICE_IN]) & 0xFFFFF < _WINDOW:
+            at += count
+        while at - _MEAN:
             at -= 1
-            mark = marks[at + _MEAN]
-            turns = mark >> aged
-            if not (sent or turns & turns - 1):
+            turns = marks[at] >> aged
+            if not (sent or turns - 1 & turns):
                 continue
-            if not at:
+            if not at - _MEAN:
                 level = light[0] * per_red + light[1] * per_green + light[2] * per_blue
                 level //= light[_LEDS]
-            elif level := frame[at - 1]:
+            elif level := frame[at - _MEAN - 1]:
                 level = (level >> 16) * top + (level >> 8) * middle + level * per_blue + lit
-            mark &= keep
-            swing = (level >> 3 & ~(level >> 31)) - (mark >> 2)
-            back = 0 - swing if mark & _RISING else swing
+            if level - 1 >> 31:
+                if not marks[at]:
+                    continue  # dark or not red, and long since
+                level = 0
+            mark = marks[at] & keep
+            back = (level >> 3) - (mark >> 2)
+            if mark & _RISING:
+                back = 0 - back
             if back >> 31:
-                mark += swing << 2
-            elif threshold - 1 - back >> 31:
+                mark = level >> 3 << 2 | mark & _FLAGS
+            elif not back - threshold >> 31:
                 if turns & turns - 1:
                     flashing += ~mark & _EARLY
                     mark |= _EARLY
                     if sent:
                         marks[_EARLY_IN] = slot
-                    elif not at or flashing * 4 >= count:
+                    elif at == _MEAN or flashing * 4 >= count:
                         return True
                 if turns and sent:
                     marks[_TWICE_IN] = slot
                 turns |= _NOW | (turns & _NOW) << 1
-                mark = (mark + (swing << 2)) ^ _RISING
+                mark = level >> 3 << 2 | mark & _FLAGS ^ _RISING
             if sent:
-                marks[at + _MEAN] = turns << 16 | mark
+                marks[at] = turns << 16 | mark
         if sent:
             marks[_FLASHING] = flashing
         if per_green < 0:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _LENGTH = const(0)
 _STEP = const(1)  # from one LED's place to the next
 _SPAN = const(2)  # or from the first column's to the last
-_BLUR = const(3)  # 255 to blend between entries, or 0
+_BLUR = const(3)  # whether to blend between entries
 _SCATTERED = const(4)  # whether each row of a panel differs
 _COLORS = const(5)  # the entries, and the first once more
 
@@ -31,7 +31,7 @@ class Pattern(Solid):
     stride: int  # how far that moves in a period
 
     def paint(self, frame: array, zone: Zone, ms: int) -> int | None:
-        _walk(self._place(ms), self.ring, frame, zone.width, zone.count)
+        _walk(self._place(ms), 0, self.ring, frame, zone.width, zone.count)
 
     def _place(self, ms: int) -> int:
         within = fraction(ms % self.period_ms, self.period_ms) * (self.stride >> 12) >> 4
@@ -39,8 +39,11 @@ class Pattern(Solid):
 
 
 @micropython.viper
-def _walk(place: int, ring: ptr32, frame: ptr32, width: int, count: int) -> object:
-    """Paint a row with colours from the ring, going back round it. Other rows repeat that."""
+def _walk(place: int, index: int, ring: ptr32, frame: ptr32, width: int, count: int) -> object:
+    """Paint a row with colours from the ring, going back round it. Other rows repeat that.
+
+    `index` starts at 0. It is a parameter because only the first two get a register.
+    """
     step = ring[_STEP]
     if ring[_SCATTERED]:
         width = count
@@ -48,19 +51,24 @@ def _walk(place: int, ring: ptr32, frame: ptr32, width: int, count: int) -> obje
         width = 1
     if ring[_SPAN] and width - 1:
         step = ring[_SPAN] // (width - 1)
-    blur = ring[_BLUR]
     outer = 0xFF00FF  # red and blue are scaled together
-    index = 0
-    while width - index:
-        at = (place >> 20) + _COLORS
-        color = ring[at]
-        other = ring[at + 1]
-        if other ^ color:
-            weight = place >> 12 & blur
-            red_blue = color & outer
-            red_blue = ((other & outer) - red_blue) * weight + (red_blue << 8) >> 8 & outer
-            green = color >> 8 & 255
-            color = (((other >> 8 & 255) - green) * weight >> 8) + green << 8 | red_blue
+    entry = -1
+    color = blends = red_blue = green = red_blue_rise = green_rise = 0
+    while index - width:
+        if place >> 20 ^ entry:
+            entry = place >> 20
+            color = ring[entry + _COLORS]
+            other = ring[entry + _COLORS + 1]
+            if blends := ring[_BLUR] and other ^ color:
+                red_blue = color & outer
+                red_blue_rise = (other & outer) - red_blue
+                red_blue <<= 8
+                green = color >> 8 & 255
+                green_rise = (other >> 8 & 255) - green
+        if blends:
+            weight = place >> 12 & 255
+            color = ((weight * green_rise >> 8) + green) << 8
+            color = weight * red_blue_rise + red_blue >> 8 & outer | color
         frame[index] = color
         index += 1
         place -= step

@@ -129,7 +129,9 @@ def pack(at: int, wire: ptr8, table: ptr8, frame: ptr32, count: int, route: ptr1
     blue_at = table[_BLUE_AT]
     index = 0
     while count - index:
-        at = at + step if step else route[index]
+        at += step
+        if not step:
+            at = route[index]
         color = frame[index]
         index += 1
         if has_white:
