@@ -104,7 +104,7 @@ def main():
     from rawtoh.runtime import edges
 
     it = Anything()
-    edges._flags.append(it)
+    edges._flags.append((it, it))
     panel = new_panel(it, it, it, ())
     panel.buttons.append(new_button("a", Pin(0), 0, 5))
     edges.listen(it, Pin.all[0], panel.read, panel.buttons[0])

@@ -1,7 +1,7 @@
 """What buttons and knobs share: pin interrupts, and a task that sleeps until one comes."""
 
 import asyncio
-from time import sleep_ms
+from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 from machine import Pin
 from micropython import const
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # An ESP32's event loop may oversleep by 10 ms, so a wait as short as a press's is spent awake.
 _AWAKE_MS = const(6)
 
-_flags: list[asyncio.ThreadSafeFlag] = []
+_flags: list[tuple[Addon, asyncio.ThreadSafeFlag]] = []
 
 
 def input_pin(number: int, pull: str) -> Pin:
@@ -36,32 +36,46 @@ def listen(addon: Addon, pin: Pin, handler: Callable[[Part], object], part: Part
     """Call `handler(part)` at each edge. It must not allocate, since the interrupt may be hard."""
     from rawtoh.system.chips import this_chip
 
+    hard = this_chip().hard_interrupts
+
     def on_edge(_: Pin) -> None:
         handler(part)
-        # All of them: one pin's edges can crowd another's out of the ESP32's queue of 8.
-        for flag in _flags:
-            flag.set()
+        # Soft interrupts wake all: one pin's edges can crowd another's out of the queue of 8.
+        for owner, flag in _flags:
+            if owner is addon or not hard:
+                flag.set()
 
-    pin.irq(on_edge, **({"hard": True} if this_chip().hard_interrupts else {}))
+    pin.irq(on_edge, **({"hard": True} if hard else {}))
     addon.on_stop(lambda: pin.irq(None))
 
 
-async def watch(inputs: Iterable[Input]) -> None:
+async def watch(addon: Addon, inputs: Iterable[Input]) -> None:
+    """It allocates little, since a collection in mid-spin costs the lights a frame."""
     flag = asyncio.ThreadSafeFlag()
-    _flags.append(flag)
-    alarm = None
+    _flags.append((addon, flag))
+    alarm: Any = None
+    due = ticks_ms()
     try:
         while True:
-            wait = min(filter(None, [part.update() for part in inputs]), default=None)
-            # Not a timeout on the flag, which takes three turns of the loop to pass an edge on.
-            alarm = wait and asyncio.create_task(_set_after(wait, flag))
+            wait = None
+            for part in inputs:
+                wait = sooner(wait, part.update())
+            in_time = wait and wait > _AWAKE_MS and 0 < ticks_diff(due, ticks_ms()) <= wait
+            if wait and not (in_time and alarm and not alarm.done()):
+                if alarm:
+                    alarm.cancel()
+                # Not a timeout on the flag, which takes three turns of the loop to pass an edge on.
+                alarm = asyncio.create_task(_set_after(wait, flag))
+                due = ticks_add(ticks_ms(), wait)
             await flag.wait()
-            if alarm:
-                alarm.cancel()
     finally:
-        _flags.remove(flag)
+        _flags.remove((addon, flag))
         if alarm:
             alarm.cancel()
+
+
+def sooner(wait: int | None, other: int | None) -> int | None:
+    return other if other and not (wait and wait < other) else wait
 
 
 async def _set_after(delay_ms: int, flag: asyncio.ThreadSafeFlag) -> None:

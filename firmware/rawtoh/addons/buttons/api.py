@@ -53,4 +53,4 @@ def setup(addon: Addon) -> None:
             from .keypad import Keypad
 
             scanned.append(Keypad(addon, panel, name, wiring))
-    addon.start(watch(scanned + [panel]))
+    addon.start(watch(addon, scanned + [panel]))

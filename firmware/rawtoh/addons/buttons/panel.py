@@ -4,6 +4,8 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
+from rawtoh.runtime.edges import sooner
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections import deque
@@ -82,20 +84,25 @@ class Panel:
         return None
 
     def update(self) -> int | None:
-        waits, changes = [], []
+        wait = None
         for button in self.buttons:
-            waits.append(self.read(button, False))
+            wait = sooner(wait, self.read(button, False))
         now = ticks_ms()
+        if self.queue:
+            self._send_queued(now)
+        for button in self.buttons:
+            if button.gestures and button.closed == button.pressed:
+                wait = sooner(wait, button.gestures.update(now))
+        return wait
+
+    def _send_queued(self, now: Ticks) -> None:
+        changes = []
         while self.queue:
             button, at = self.queue.popleft(), self.queue.popleft()
             changes.append((ticks_diff(at, now), len(changes), button, at))
         # After a stall, the last one touched must still be the last one reported.
         for _, _, button, at in sorted(changes):
             self._send(button, at)
-        for button in self.buttons:
-            if button.gestures and button.closed == button.pressed:
-                waits.append(button.gestures.update(now))
-        return min(filter(None, waits), default=None)
 
     def _send(self, button: Button, at: Ticks) -> None:
         pressed, released = self.pressed, self.released

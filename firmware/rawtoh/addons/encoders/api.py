@@ -45,5 +45,5 @@ def setup(addon: Addon) -> None:
     for name in sorted(addon.settings):
         knobs[name] = Knob(addon, name, len(knobs), turned, positions)
     addon.share(lambda: [knobs[name].state() for name in sorted(knobs)])
-    addon.start(watch(knobs.values()))
+    addon.start(watch(addon, list(knobs.values())))
     addon.start(positions.keep())

@@ -58,12 +58,13 @@ class Knob:
         if quarters != self._quarters:
             self._quarters, self._moved_at = quarters, ticks_ms()
         rest_wait = self._find_detents() if self._offset and quarters != self._start else None
-        detents = int((quarters - self._counted) / self._per_detent)  # toward zero
+        past = quarters - self._counted
+        detents = past // self._per_detent if past > 0 else -(-past // self._per_detent)
         if detents:
             self._counted += detents * self._per_detent
             self._value = self._bounded(self._value + detents)
             self._positions.note(self._name, self._value)
-            self._pacer.report(dict(self.state(), delta=detents))
+            self._pacer.report({"encoder": self._name, "value": self._value, "delta": detents})
         wait = self._pacer.update()
         return rest_wait or wait
 
