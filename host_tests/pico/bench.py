@@ -22,6 +22,7 @@ KNOB_PINS = 12, 13
 FURTHER_STRIP_PINS = 17, 18, 19
 HEAP_BLOCK = 16
 SAVED_WITHIN_S = 5
+COLORS = [f"#{value:06x}" for value in random.Random(1).sample(range(1 << 24), 300)]
 
 
 def install(bench):
@@ -80,8 +81,7 @@ def calls(bench):
     ]
     yield "set_color, 60 LEDs, ms", median(times)
     use_leds(bench, 300)
-    colors = [f"#{value:06x}" for value in random.Random(1).sample(range(1 << 24), 300)]
-    times = [reply_ms(bench, "lights.set_pixels", colors=colors) for _ in range(5)]
+    times = [reply_ms(bench, "lights.set_pixels", colors=COLORS) for _ in range(5)]
     yield "set_pixels, 300 colours, ms", median(times)
 
 
@@ -98,18 +98,19 @@ def frames(bench):
 
 
 def stalls(bench):
-    def use(action):
-        action()
-        bench.board.run(SAVED_WITHIN_S)
-
     use_leds(bench, 300)
-    actions = {"idle": lambda: None}
+    actions = {}
     for title, params in uses.calls(300):
         actions[title] = partial(bench.call, title.split()[0], **params)
     actions |= {line[:30]: partial(bench.console, line) for line in uses.LINES}
     for title, action in actions.items():
-        bench.board.run(SAVED_WITHIN_S)  # for overlays to leave the heap
-        yield f"Longest stall: {title}, ms", stall_ms(bench, partial(use, action))
+        if "preset" not in title:  # an effect would take the emulator minutes
+            bench.call("lights.off")
+        bench.board.run(2 * SAVED_WITHIN_S)  # and for the overlays to leave the heap
+        yield f"Longest stall: {title}, ms", stall_ms(bench, action)
+    bench.call("lights.set_pixels", colors=COLORS)
+    saving = stall_ms(bench, partial(bench.board.run, SAVED_WITHIN_S))
+    yield "Longest stall: saving 300 colours, ms", saving
 
 
 def power_on(bench):

@@ -49,6 +49,9 @@ def _checked(settings: Table) -> Steps:
     from . import schema  # noqa: F401
 
     yield
+    from . import features  # noqa: F401
+
+    yield
     from .checks import Resolved
 
     yield

@@ -4,6 +4,8 @@ The host installs this as the package's own `__init__`, beside code.bin: the .mp
 after an index. An entry of the index is a path's CRC-32, and where its file starts.
 """
 
+import io
+import sys
 from binascii import crc32
 
 import vfs
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ALIGNMENT = const(8)
+_READ_BYTES = const(128)
 _A_FILE = (0x8000,) * 10  # as os.stat would say
 
 _folder: str = __path__  # type: ignore  # noqa: F821
@@ -29,6 +32,15 @@ def _start(path: str) -> int:
     return 0 if at < 0 else (_index[at + 4] << 8 | _index[at + 5]) * _ALIGNMENT
 
 
+class _Reader(io.IOBase):  # type: ignore
+    """Finding a file takes a Pico up to 5 ms. This one stays open until the overlays leave."""
+
+    OVERLAY = True
+
+    def ioctl(self, *_: int) -> int:
+        return _READ_BYTES  # the importer asks only how much to read at once, and for a close
+
+
 class _Pack:
     def mount(self, *_: bool) -> None:
         pass
@@ -40,10 +52,15 @@ class _Pack:
 
     def open(self, path: str, mode: str) -> Any:
         start = _start(path)
-        # A .mpy file says how long it is, so the importer stops in time.
-        file = open(_pack if start else _folder + path, mode)  # noqa: SIM115
-        file.seek(start)
-        return file
+        if not start:
+            return open(_folder + path, mode)
+        reader: Any = sys.modules.get(_pack)
+        if not reader:
+            reader, file = _Reader(), open(_pack, mode)  # noqa: SIM115
+            reader.seek, reader.readinto = file.seek, file.readinto
+            sys.modules[_pack] = reader
+        reader.seek(start)  # a .mpy file says how long it is, so the importer stops in time
+        return reader
 
 
 __path__ = "/~"  # type: ignore # short, since a board keeps the path of each module for good

@@ -2,27 +2,20 @@
 
 OVERLAY = True
 
-# The colour of a black body, by its temperature.
+# The colour of a black body: hundreds of kelvins, then red, green and blue.
 _GLOWS = (
-    (1000, b"\xff\x38\x00"),
-    (1500, b"\xff\x6d\x00"),
-    (1900, b"\xff\x83\x00"),
-    (2500, b"\xff\xa1\x48"),
-    (3000, b"\xff\xb4\x6b"),
-    (4000, b"\xff\xd1\xa3"),
-    (5000, b"\xff\xe4\xce"),
-    (6500, b"\xff\xf9\xfd"),
-    (8000, b"\xe3\xe9\xff"),
-    (10000, b"\xcc\xdb\xff"),
-    (12000, b"\xbf\xd3\xff"),
+    b"\x0a\xff\x38\x00\x0f\xff\x6d\x00\x13\xff\x83\x00\x19\xff\xa1\x48\x1e\xff\xb4\x6b"
+    b"\x28\xff\xd1\xa3\x32\xff\xe4\xce\x41\xff\xf9\xfd\x50\xe3\xe9\xff\x64\xcc\xdb\xff"
+    b"\x78\xbf\xd3\xff"
 )
 
 
 def temperature(digits: bytes) -> int:
     kelvin = _number(digits.replace(b",", b""))
-    for (low, warmer), (high, cooler) in zip(_GLOWS, _GLOWS[1:]):
-        if low <= kelvin <= high:
-            part = (kelvin - low) / (high - low)
+    for at in range(4, len(_GLOWS), 4):
+        (low, *warmer), (high, *cooler) = _GLOWS[at - 4 : at], _GLOWS[at : at + 4]
+        if 100 * low <= kelvin <= 100 * high:
+            part = (kelvin - 100 * low) / (100 * (high - low))
             return _pack([(a + (b - a) * part) / 255 for a, b in zip(warmer, cooler)], 1)
     raise ValueError
 

@@ -83,6 +83,7 @@ def _for_presets(method: str) -> Steps:
 
         yield
         yield from _for_effects()
+        yield LONG_STEP
 
 
 def _for_settings(stage: Stage) -> Steps:
