@@ -14,9 +14,7 @@ _FLASH = "is wired to the flash memory"
 _SERIAL = "carries the serial console"
 _USB = "carries USB"
 _ABSENT = "does not exist on this chip"
-# With less to spare, garbage must not reach the last large pieces, although collecting it is slow.
-_CROWDED_BYTES = const(24 * 1024)
-_CROWDED_GARBAGE_BYTES = const(6 * 1024)
+_LEAST_GARBAGE_BYTES = const(6 * 1024)
 
 
 class Chip:
@@ -115,8 +113,11 @@ def this_chip() -> type[Chip]:
 
 
 def garbage_limit(roomy: bool, cost: int) -> int:
-    """The bytes between collections, for add-ons that cost so much heap."""
-    chip = Chip if roomy else this_chip()
-    if roomy or chip.addon_heap - cost >= _CROWDED_BYTES:
-        return chip.garbage_bytes
-    return min(chip.garbage_bytes, _CROWDED_GARBAGE_BYTES)
+    """The bytes between collections, for add-ons that cost so much heap.
+
+    Garbage may fill what they leave, but must not reach the last large pieces.
+    """
+    if roomy:
+        return Chip.garbage_bytes
+    chip = this_chip()
+    return min(chip.garbage_bytes, max(chip.addon_heap - cost, 0) + _LEAST_GARBAGE_BYTES)
