@@ -45,8 +45,7 @@ def _first_uses(settings, calls, lines=()):
             board.run(_FOR_OVERLAYS_TO_LEAVE_MS)
             turns = board.turns_of(action)
             later = board.turns_of(partial(board.run, _FOR_THE_LOOK_TO_BE_SAVED_MS))
-            cost = Cost(cost_of(turns).total_ms, cost_of(turns + later).stall_ms)
-            yield title, cost, turns + later
+            yield title, Cost(cost_of(turns).total_ms, cost_of(turns + later).stall_ms)
 
 
 def on_a_strip(count):

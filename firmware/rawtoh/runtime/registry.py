@@ -100,6 +100,7 @@ class Registry:
         return OK if result is None else result
 
     async def call(self, name: str, params: Any = None) -> Any:
+        params = dict(params) if type(params) is dict else params  # a loader may change them
         await self.prepare(name, params)
         outcome = self.begin(name, params)
         if hasattr(outcome, "send"):

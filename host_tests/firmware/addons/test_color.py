@@ -231,3 +231,11 @@ def test_a_list_reads_as_its_entries_do():
 def test_a_list_entry_is_one_whole_colour(texts):
     with pytest.raises(InvalidParams):
         picture.parse_all(texts)
+
+
+def test_plain_numbers_read_as_they_do_with_full_opacity():
+    rng = random.Random(4)
+    for _ in range(2000):
+        numbers = [rng.choice(["", "0", " "]) + str(rng.randrange(300)) for _ in range(3)]
+        text = ",".join(numbers)
+        assert color.parse(text) == color.parse(f"rgb({text})") == color.parse(f"rgb({text},1)")

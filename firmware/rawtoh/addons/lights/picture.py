@@ -77,19 +77,32 @@ def _leds(stage: Stage) -> int:
     return sum(strip.count for strip in stage.strips)
 
 
+class _Read:
+    """Colours that were read ahead. To the call's checks it is a long array of the link's."""
+
+    batches = None
+
+    def __init__(self, count: int) -> None:
+        self.colors = words(count)
+
+    def __len__(self) -> int:
+        return len(self.colors)
+
+
 def read_ahead(stage: Stage, params: Any) -> Steps:
-    """Leave the link's long array with its colours, for lay() to find."""
+    """What is too long or of the wrong type is left for the call to refuse."""
     texts: Any = type(params) is dict and params.get("colors")
-    if hasattr(texts, "batches") and len(texts) <= _leds(stage):
-        yield TURN
-        colors = words(len(texts))
-        yield from _reading(texts, colors)
-        texts.colors = colors
+    is_list = type(texts) is list and all(type(text) is str for text in texts)
+    if (is_list or hasattr(texts, "batches")) and len(texts) <= _leds(stage):
+        yield None if is_list else TURN
+        read = _Read(len(texts))
+        yield from _reading(texts, read.colors)
+        params["colors"] = read
 
 
 def parse_all(texts: Any) -> array:
     """From a list, or from the link's long array, which holds its items as JSON."""
-    if hasattr(texts, "colors"):
+    if type(texts) is _Read:
         return texts.colors
     colors = words(len(texts))
     for _ in _reading(texts, colors):

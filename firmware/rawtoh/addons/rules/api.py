@@ -33,31 +33,32 @@ def setup(addon: Addon) -> None:
                 return None
             if any(payload.get(field) != value for field, value in rule["match"].items()):
                 return None
+            params = parameters(rule, payload)
             if not firing and (waiting or rule["call"] in registry.loaders):
-                waiting.append((name, rule, payload))
+                waiting.append((name, rule, params))
                 return None if waiting[1:] else work_off()
-            return fire(name, rule, payload)
+            return fire(name, rule, params)
 
         return on_event
 
     async def work_off() -> None:
         nonlocal firing
         while waiting:
-            name, rule, payload = waiting[0]
+            _, rule, params = waiting[0]
             try:
-                await registry.prepare(rule["call"], parameters(rule, payload))
-            except RpcError:
-                pass  # the call meets it too
+                await registry.prepare(rule["call"], params)
+            except Exception:
+                pass  # the call meets it too, and reports it
             firing = True
             rest = fire(*waiting.pop(0))
             firing = False
             if rest:
                 addon.start(rest)
 
-    def fire(name: str, rule: dict, payload: dict) -> Any:
+    def fire(name: str, rule: dict, params: dict) -> Any:
         if rule["circular"]:
             being_called.append(rule["call"].partition(".")[0])
-        outcome = registry.begin(rule["call"], parameters(rule, payload))
+        outcome = registry.begin(rule["call"], params)
         if rule["circular"] or hasattr(outcome, "send"):
             return see_through(name, rule, outcome)
         return report(name, outcome)
