@@ -2,7 +2,8 @@
 
 import pytest
 
-from mcu import stalls
+from mcu import stalls, trials
+from mcu.boards import ROOMY, power_on, settings_of
 
 LONGEST_MS = 50
 
@@ -14,3 +15,13 @@ def test_every_turn_of_the_loop_is_short(uses):
     costs = dict(uses())
     assert min(cost.stall_ms for cost in costs.values()) > stalls.COLLECTION_MS
     assert {title: cost for title, cost in costs.items() if cost.stall_ms > LONGEST_MS} == {}
+
+
+def test_a_key_that_is_held_leaves_most_of_the_processor_free():
+    with power_on(
+        settings_of(trials.LARGE_STUDIO), heap_areas=ROOMY, count_instructions=True
+    ) as board:
+        board.wire({"button": "pad_2", "down": True})
+        board.run(1000)
+        a_second = stalls.cost_of(board.turns_of(lambda: board.run(1000)))
+    assert 100 < a_second.total_ms < 450

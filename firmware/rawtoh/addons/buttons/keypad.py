@@ -72,16 +72,18 @@ class Keypad:
     def _scan(self) -> None:
         self._scanning = True
         self._set_rows(1)
+        unsettled = self._busy_columns < 0
+        changed = self._read_rows()
         # Rows read before and after a key closed can add up to a ghost, so two passes must agree.
-        steady = not self._read_rows() or not self._read_rows()
+        steady = not changed or not self._read_rows()
         self._set_rows(0)
-        if steady:
+        if not steady:
+            self._busy_columns = -1  # matches no reading, so the next chance scans again
+        elif changed or unsettled:
             self._drop_ghosts()
             for key in self._keys:
                 if key.pin() != key.closed:
                     self._panel.read(key)
-        else:
-            self._busy_columns = -1  # matches no reading, so the next chance scans again
         self._scanned_at = ticks_ms()
         self._scanning = False
 

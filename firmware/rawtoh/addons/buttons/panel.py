@@ -86,7 +86,8 @@ class Panel:
     def update(self) -> int | None:
         wait = None
         for button in self.buttons:
-            wait = sooner(wait, self.read(button, False))
+            if not button.down == button.closed == (button.pin() == button.active):  # not at rest
+                wait = sooner(wait, self.read(button, False))
         now = ticks_ms()
         if self.queue:
             self._send_queued(now)
