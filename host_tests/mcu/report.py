@@ -1,37 +1,16 @@
 """`make bench-mcu`: the figures that only an emulator can give. Arguments choose among PARTS."""
 
 import sys
-from functools import partial
 
 import ports
 from emulated_board import BoardError
 
-from mcu import footprint, trials
-from mcu.boards import ROOMY, power_on, settings_of
+from mcu import footprint, stalls, steady, trials
+from mcu.boards import settings_of
 from rawtoh_board.bench import comparison, runners, sizes
 from rawtoh_board.bench.table import print_table
 
-CONSOLE_LINES = ("help", "status", "networks", "config", "config lights.max_ma 900", "time")
-CALLS = {
-    "ping": {},
-    "lights.set_color": {"color": "#ff8000"},
-    "lights.set_effect": {"effect": "fire"},
-    "lights.set_gradient": {"colors": ["red", "3200K", "navy"]},
-    "lights.save_preset": {"name": "Chill"},
-    "lights.recall_preset": {"name": "chill"},
-    "lights.alert": {"color": "gold", "duration_ms": 100},
-    "lights.toggle": {},
-    "lights.get_state": {},
-    "display.set_text": {"text": "1,234"},
-    "display.show_text": {"text": "Thanks for the raid! " * 5},
-    "lights.clear_alerts": {},
-    "display.countdown": {"seconds": 1},
-    "output.set": {"output": "relay", "value": 100},
-    "inputs.get_state": {},
-    "sensor.read": {},
-    "device.info": {},
-    "device.log": {},
-}
+LED_COUNTS = 30, 300, 999
 
 
 def beside_the_baseline():
@@ -44,23 +23,20 @@ def every_size():
         sizes.sweep(runner, samples=3)
 
 
-def whole_board():
-    def rows():
-        with power_on(settings, "rsa", heap_areas=ROOMY, count_instructions=True) as board:
-            board.set_up()
-            actions = {"A second of idling": partial(board.run, 1000)}
-            for method, params in CALLS.items():
-                actions[f"`{method}`"] = partial(board.call, method, **params)
-            for line in CONSOLE_LINES:
-                actions[f"Console: `{line}`"] = partial(board.console, line)
-            actions["A reconnection"] = board.reconnect
-            for title, action in actions.items():
-                board.run(500)
-                yield title, *(f"{number:,}" for number in board.work_of(action))
+def first_uses():
+    def cells(cost):
+        return f"{cost.total_ms:,.0f}; {cost.stall_ms:,.0f}"
 
-    settings = settings_of(trials.LARGE_STUDIO)
-    heads = "First use", "Cortex-M0+ instructions", "Bytes allocated", "Collections"
-    print_table("The large studio over TLS", heads, rows())
+    columns = [dict(stalls.on_a_strip(count)) for count in LED_COUNTS]
+    rows = [(title, *(cells(column[title]) for column in columns)) for title in columns[0]]
+    rows += [(title, cells(cost), "", "") for title, cost in stalls.on_a_sign()]
+    heads = "First use", *(f"{count} LEDs" for count in LED_COUNTS)
+    print_table("A Pico W's ms in all; in the longest stall", heads, rows)
+
+
+def steady_work():
+    rows = [(title, f"{cost.total_ms:,.0f}") for title, cost in steady.seconds()]
+    print_table("A Pico W's processor", ["A second of", "ms"], rows)
 
 
 def memory():
@@ -85,7 +61,8 @@ def memory():
     print_table("Heap after a long run over TLS", ["Run", *heads], long_runs())
 
 
-PARTS = {part.__name__: part for part in (beside_the_baseline, whole_board, memory, every_size)}
+_PARTS = beside_the_baseline, first_uses, steady_work, memory, every_size
+PARTS = {part.__name__: part for part in _PARTS}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -1,11 +1,12 @@
-"""No first use keeps a Pico W's lights and buttons waiting for long, wherever a collection falls."""
+"""No first use keeps a Pico W's other tasks waiting for long, wherever a collection falls."""
 
 import pytest
 
-from mcu import stalls, trials
-from mcu.boards import ROOMY, power_on, settings_of
+from mcu import stalls, steady
+from support.uses import RESTARTS
 
 LONGEST_MS = 50
+LONGEST_SETUP_MS = 100  # an add-on's setup() is one step
 
 
 @pytest.mark.parametrize(
@@ -14,14 +15,11 @@ LONGEST_MS = 50
 def test_every_turn_of_the_loop_is_short(uses):
     costs = dict(uses())
     assert min(cost.stall_ms for cost in costs.values()) > stalls.COLLECTION_MS
-    assert {title: cost for title, cost in costs.items() if cost.stall_ms > LONGEST_MS} == {}
+    for title, cost in costs.items():
+        restarts = any(line in title for line in RESTARTS)
+        assert cost.stall_ms <= (LONGEST_SETUP_MS if restarts else LONGEST_MS), title
 
 
 def test_a_key_that_is_held_leaves_most_of_the_processor_free():
-    with power_on(
-        settings_of(trials.LARGE_STUDIO), heap_areas=ROOMY, count_instructions=True
-    ) as board:
-        board.wire({"button": "pad_2", "down": True})
-        board.run(1000)
-        a_second = stalls.cost_of(board.turns_of(lambda: board.run(1000)))
-    assert 100 < a_second.total_ms < 450
+    costs = dict(steady.in_the_large_studio())
+    assert costs["idling"].total_ms < costs["a keypad's key held"].total_ms < 450

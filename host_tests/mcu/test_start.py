@@ -42,6 +42,6 @@ def lookups_on_the_way_online():
 def test_a_start_searches_the_flash_seldom_and_never_for_the_firmwares_built_in_imports():
     paths = lookups_on_the_way_online()
     assert 20 < len(paths) <= MOST_LOOKUPS
-    # The launcher and the pack's reader come before the firmware can prevent it. A Pico has no esp32.
+    # The launcher and the pack's reader come too early to be spared. A Pico has no esp32.
     searched = {path.lstrip("/").removesuffix(".mpy") for path in paths if path.endswith(".mpy")}
     assert searched <= {"main", "rawtoh/__init__", "json", "io", "binascii", "esp32"}

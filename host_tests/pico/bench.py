@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from pico import command_line
 from rawtoh_board.paths import BOARDS
 from support import uses
 from support.pico_workbench import Workbench
@@ -25,12 +26,30 @@ SAVED_WITHIN_S = 5
 COLORS = [f"#{value:06x}" for value in random.Random(1).sample(range(1 << 24), 300)]
 
 
+def timed(bench, title, command):
+    began = bench.board.now_ns()
+    command()
+    return f"rawtoh-board {title}, s", (bench.board.now_ns() - began) / 1e9
+
+
 def install(bench):
     profile = bench.folder / "bench.toml"
     shutil.copy(PROBE, bench.folder)
     probe = '\n[addons.probe]\nload = "lazy"\n'
     profile.write_text((BOARDS / "pico-w.toml").read_text() + probe)
-    bench.flash("--board", profile)
+    yield timed(bench, "flash, the first time", partial(bench.flash, "--board", profile))
+    bench.start_hub("rsa", ["button.pressed", "encoder.turned"])
+    yield timed(bench, "setup", partial(bench.set_up, "rsa", "p384"))
+    bench.wait_online()
+
+
+def upkeep(bench):
+    def run(*words):
+        return command_line.run(bench.board, *words, XDG_CONFIG_HOME=str(bench.folder))
+
+    copy = bench.folder / "board.backup"
+    for words in ("backup", copy), ("restore", "--yes", copy), ("flash", "--yes"), ("pair",):
+        yield timed(bench, words[0], partial(run, *words))
 
 
 def printed(bench, method, pattern):
@@ -75,6 +94,7 @@ def heap(bench):
 
 def calls(bench):
     use_leds(bench, 60)
+    yield "ping, ms", median(reply_ms(bench, "ping") for _ in range(5))
     times = [
         reply_ms(bench, "lights.set_color", color=color, transition_ms=0)
         for color in ["#ff8000", "#0080ff", "#8000ff"] * 3
@@ -181,11 +201,7 @@ def main(image):
         bench = Workbench(image, Path(folder))
         for pin in KNOB_PINS:
             bench.board.drive(pin, True)
-        install(bench)
-        bench.start_hub("rsa", ["button.pressed", "encoder.turned"])
-        bench.set_up("rsa", "p384")
-        bench.wait_online()
-        for rows in power_on, heap, calls, frames, stalls, handshakes, four_strips:
+        for rows in install, power_on, heap, calls, frames, stalls, handshakes, four_strips, upkeep:
             report(rows(bench))
         bench.close()
 

@@ -37,8 +37,10 @@ def calls_on_a_sign():
     yield "display.countdown", {"seconds": 1}
 
 
+RESTARTS = 'config buttons.b {"pin": 5}', "config buttons.b null"
 LINES = (
     *("help", "status", "networks", "time", "config", "config lights.max_ma 900"),
+    *RESTARTS,
     'call lights.set_effect {"effect": "comet", "color": "2700K"}',
     'call lights.recall_preset {"name": "chill"}',
 )

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import ports
 from stepped_hub import Connection, SteppedHub
 
-from rawtoh_board.build import bundle
+from rawtoh_board.build.compiler import compile_all
 from rawtoh_board.sim import staging
 
 _DESK = Path(__file__).parent / "desk"
@@ -70,7 +70,7 @@ class BoardError(Exception):
 def _fakes() -> dict[str, bytes]:
     own = {name: (_DESK / name).read_bytes() for name in ("desktop.py", "turns.py")}
     sources = staging.simulator_files(None) | own
-    return bundle.compile_all(sources, "armv6m")  # they have no machine code
+    return compile_all(sources, "armv6m")  # they have no machine code
 
 
 def _with_folders(paths: list[str]) -> list[str]:
@@ -200,12 +200,6 @@ class EmulatedBoard:
 
     def heap(self) -> Heap:
         return Heap(*self.evaluate("mcu.heap_figures()"))
-
-    def work_of(self, action: Callable[[], object]) -> Work:
-        before = self.evaluate("mcu.work_figures()")
-        action()
-        after = self.evaluate("mcu.work_figures()")
-        return Work(*((end - start) % 2**32 for start, end in zip(before, after, strict=True)))
 
     def turns_of(self, action: Callable[[], object]) -> list[Work]:
         """The work of each turn of the event loop meanwhile."""

@@ -1,16 +1,23 @@
 """Brings the running add-ons into line with a plan made from the settings."""
 
+import asyncio
+
 from machine import Pin
 from micropython import const
 
 from rawtoh.system import overlays
+from rawtoh.system.steps import in_steps
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from rawtoh.runtime.loader import Loader
     from rawtoh.settings.schema import Table
 
 OVERLAY = True
+
+_CHANGING = "its settings are changing"
 
 
 def rest_pins(levels: list[list[int]]) -> None:
@@ -20,6 +27,12 @@ def rest_pins(levels: list[list[int]]) -> None:
 
 def begin(loader: Loader, plan: Table, safe_mode: bool) -> None:
     """Start whatever of the plan is due and is not running."""
+    for name in _adopt(loader, plan, safe_mode):
+        loader.wake(name)
+
+
+def _adopt(loader: Loader, plan: Table, safe_mode: bool) -> Iterator[str]:
+    """Gives the add-ons that are due, in their order."""
     loader.entries = {name: (module, settings) for name, module, settings, _ in plan["addons"]}
     loader.order = [name for name, _, _, _ in plan["addons"]]
     registry = loader.registry
@@ -29,7 +42,21 @@ def begin(loader: Loader, plan: Table, safe_mode: bool) -> None:
             loader.failures[name] = "safe mode"
         events = list(registry.subscriptions) + list(registry.listeners)
         if not lazy or any(event.startswith(name + ".") for event in events):
-            loader.wake(name)
+            yield name
+
+
+async def _start_in_turn(loader: Loader, names: list[str]) -> None:
+    """One may need another, so no call may start it early."""
+    waiting = [name for name in loader.order if name in names and loader.is_waiting(name)]
+    loader.failures.update({name: _CHANGING for name in waiting})
+    try:
+        while waiting:
+            name = waiting.pop(0)
+            del loader.failures[name]
+            await in_steps(loader.waking(name))
+    finally:
+        for name in waiting:
+            del loader.failures[name]
 
 
 async def switch(loader: Loader, new: Table, resting: list[list[int]]) -> list[str]:
@@ -47,16 +74,14 @@ async def switch(loader: Loader, new: Table, resting: list[list[int]]) -> list[s
         for name in reversed(loader.order):
             entry = entries.get(name)
             if entry != loader.entries[name] and not await _taken_live(loader, name, entry):
-                loader.failures[name] = "its settings are changing"  # so that no call starts it
+                loader.failures[name] = _CHANGING  # so that no call starts it
                 changed.append(name)
                 await _retire(loader, name, entry is None)
     finally:
         for name in changed:
             del loader.failures[name]
     rest_pins([level for level in new["idle_levels"] if level not in resting])
-    begin(loader, new, safe_mode)
-    for name in in_use:
-        loader.wake(name)  # even if it is lazy
+    await _start_in_turn(loader, list(_adopt(loader, new, safe_mode)) + in_use)  # lazy or not
     if safe_mode:
         return []
     return [name for name in healthy if name in loader.failures and name not in loader.running]
@@ -65,6 +90,7 @@ async def switch(loader: Loader, new: Table, resting: list[list[int]]) -> list[s
 async def _retire(loader: Loader, name: str, for_good: bool) -> None:
     from rawtoh.runtime.lifecycle import stop
 
+    await asyncio.sleep_ms(0)
     if name in loader.retries:
         loader.retries.pop(name).cancel()
     await stop(loader, name)

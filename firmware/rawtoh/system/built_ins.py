@@ -11,4 +11,4 @@ _names = "array binascii collections errno hashlib io json machine os select soc
 for _name in _names.split():
     sys.modules[_name] = __import__(_name)
 sys.path[:] = _path
-del _path, _names, _name
+del _path, _names, _name  # pyright: ignore

@@ -13,7 +13,8 @@ def watch() -> None:
 
     def between_turns(timeout_ms: int) -> None:
         nonlocal began
-        _turns.append([(end - start) % 2**32 for start, end in zip(began, mcu.work_figures())])
+        ended = mcu.work_figures()
+        _turns.append([(ended[at] - began[at]) % 2**32 for at in range(len(ended))])
         wait(timeout_ms)
         began = mcu.work_figures()
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from rawtoh_board import interpreter
 from rawtoh_board.bench.table import duration
 from rawtoh_board.build import bundle
+from rawtoh_board.build.compiler import compile_all
 from rawtoh_board.build.pack import pack
 from rawtoh_board.device import dialog, ports
 from rawtoh_board.device.repl import Repl, RunFailed
@@ -37,7 +38,7 @@ def _files(march: str) -> dict[str, bytes]:
     }
     peer = distribution("micropython-websockets").locate_file("micropython_websockets")
     library = {"websockets.py": Path(str(peer), "websockets.py").read_bytes()}
-    files = bundle.build({}, march, cases) | bundle.compile_all(library, march, "-O3")
+    files = bundle.build({}, march, cases) | compile_all(library, march, "-O3")
     del files["main.py"]
     return files
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rawtoh_board.build import bundle
+from rawtoh_board.build.compiler import compile_all
 
 _HERE = Path(__file__).parent
 
@@ -13,7 +14,7 @@ def simulator_files(march: str | None) -> dict[str, bytes]:
     sources = {
         path.name: path.read_bytes() for name in folders for path in (_HERE / name).glob("*.py")
     }
-    return bundle.compile_all(sources, march) if march else sources
+    return compile_all(sources, march) if march else sources
 
 
 def stage(folder: Path, addons: dict[str, Path], march: str | None) -> None:
