@@ -59,6 +59,7 @@ def encoded(sources):
 def test_fewer_files_do_the_same(tmp_path):
     linked = link(encoded(TOY)).sources
     assert set(linked) == {"rawtoh/app.py", "rawtoh/m1.py"}
+    assert b"VALUE" not in linked["rawtoh/m1.py"]
     assert b"Counter" not in linked["rawtoh/app.py"] and b"_count" in linked["rawtoh/app.py"]
     expected = "(1, 'é') (3, 'é') mine 100 101\n"
     assert run(linked, tmp_path / "linked") == run(encoded(TOY), tmp_path / "plain") == expected

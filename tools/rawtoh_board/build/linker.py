@@ -66,8 +66,11 @@ class _Linker:
             if module.name.endswith(_ADDON_API):
                 self._fixed |= variables.parameters_in(module.tree)
             for one in module.top_imports + module.late_imports:
-                if units.homes.get(one.module) != units.homes[module.name] or not one.member:
+                if one.module not in units.homes or one.module == "rawtoh":
                     self._fixed |= {one.member or "", one.bound_to}
+        self._new_names: dict[str, dict[str, str]] = {}  # by module
+        for members in units.members.values():
+            self._choose_names(members)
 
     def _flat_name(self, unit: str) -> str:
         """Short, and in one package. It still shows which can be unloaded together."""
@@ -85,34 +88,49 @@ class _Linker:
         self._counts[prefix] += 1
         return f"{prefix}{self._counts[prefix]}"
 
-    def join(self, unit: str) -> list[Module]:
-        members = self._units.members[unit]
-        stored = {name for module in members for name in variables.stored_in(module.tree)}
+    def _choose_names(self, members: list[Module]) -> None:
+        imported = {one.bound_to for module in members for one in module.top_imports}
+        stored = imported.union(*(variables.stored_in(module.tree) for module in members))
         used = {name for module in members for name in variables.spoken_for(module.tree)}
         unused_names = (name for name in self._free_names if name not in used)
-        # Each module's private globals are its own.
-        private = [{name for name in module.defined if name[0] == "_"} for module in members]
         # Any attribute may be one of this unit's globals. Its own attributes cost it no more.
         fixed = self._fixed | variables.attributes_in(module.tree for module in members)
-        fixed |= self._attributes & {name for module in members for name in module.defined}
-        shared = sorted(stored - fixed - set().union(*private))
-        for_all = dict(zip(shared, unused_names, strict=False))
-        taken = {one.bound_to for module in members for one in module.top_imports}
-        at_top = self._gathered(members)
+        fixed |= self._attributes & imported.union(*(module.defined for module in members))
+        # Each module's private globals are its own.
+        private = [{name for name in module.defined if name[0] == "_"} for module in members]
+        for_all = dict(
+            zip(sorted(stored - fixed - set().union(*private)), unused_names, strict=False)
+        )
+        taken = set(imported)
         for index, module in enumerate(members):
-            new_names = dict(for_all)
+            new_names = self._new_names[module.name] = dict(for_all)
             # The compiler stores no name for a constant that starts with an underscore.
             for name in sorted(private[index] - constants_of(module).keys() - fixed):
                 new_names[name] = next(unused_names)
             for name in (private[index] & taken) - new_names.keys():
                 new_names[name] = f"{name}_{index}"
             taken |= private[index]
+
+    def join(self, unit: str) -> list[Module]:
+        members = self._units.members[unit]
+        at_top = self._gathered(members)
+        for module in members:
+            new_names = self._new_names[module.name]
             variables.rename(module, new_names)
             self._constants.write_into(module)
             for statement, imports in module.statements.items():
-                imports = [i for i in at_top.get(statement, imports) if i not in self._constants]
-                module.replace(statement, self._redirected(unit, imports, new_names))
+                renamed = [
+                    self._renamed(one, new_names)
+                    for one in at_top.get(statement, imports)
+                    if one not in self._constants
+                ]
+                module.replace(statement, self._redirected(unit, renamed))
         return members
+
+    def _renamed(self, wanted: Import, new_names: dict[str, str]) -> Import:
+        module, member, bound_to = wanted
+        member = member and self._new_names.get(module, {}).get(member, member)
+        return Import(module, member, new_names.get(bound_to, bound_to))
 
     def _home(self, wanted: Import) -> str:
         return self._units.homes.get(wanted.module, wanted.module)
@@ -137,7 +155,7 @@ class _Linker:
                         gathered[place].append(wanted)
         return gathered
 
-    def _redirected(self, unit: str, imports: list[Import], new: dict[str, str]) -> str:
+    def _redirected(self, unit: str, imports: list[Import]) -> str:
         """The statements that get these from the units where their modules went."""
         statements = []
         for home in dict.fromkeys(map(self._home, imports)):
@@ -147,7 +165,7 @@ class _Linker:
             name = self.names.get(home, home)
             if home == unit:
                 statements += [f"{whole} = {_THIS_MODULE}" for whole in wholes]
-                statements += [f"{new.get(b, b)} = {new.get(a, a)}" for a, b in parts if a != b]
+                statements += [f"{b} = {a}" for a, b in parts if a != b]
                 continue
             if wholes:
                 statements.append(f"import {name}" + f" as {wholes[0]}" * (name != wholes[0]))
