@@ -103,9 +103,9 @@ def _strip(
 
 def clear(strip: Strip) -> None:
     strip.wire.wait()
-    buffer = strip.wire.buffer
-    for at in range(len(buffer)):
-        buffer[at] = 0
+    buffer, zeros = strip.wire.buffer, bytes(64)  # a worn heap may have no room for more
+    for at in range(0, len(buffer), len(zeros)):
+        buffer[at : at + len(zeros)] = zeros[: len(buffer) - at]
 
 
 def darken(stage: Stage, strip: Strip, size: int, new_size: int = 0) -> None:

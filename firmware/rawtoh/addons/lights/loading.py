@@ -77,6 +77,9 @@ def _for_presets(method: str) -> Steps:
     if method == "lights.save_preset":
         from . import memory
 
+        yield
+        from rawtoh.runtime import members  # for the folder of the first
+
         yield LONG_STEP
     elif method == "lights.recall_preset":
         from . import records
