@@ -25,6 +25,7 @@ import asyncio, sys
 sys.path[:1] = [{str(tmp_path)!r}]
 import wires
 wires.solder({resolve(settings)!r})
+import machine, os, socket, time  # the fakes, where a board has them built in
 import torn_flash
 asyncio.run(torn_flash.main(*{arguments!r}))
 """

@@ -138,7 +138,7 @@ def power_on(bench):
     board = bench.board
     board.run(SAVED_WITHIN_S)
     began, known = board.now_ns(), len(bench.strip.frames)
-    board.power_on()
+    bench.power_cycle()
     lit = board.until(lambda: [frame for frame in bench.strip.frames[known:] if any(frame.data)])
     yield "Power to the restored look, ms", (lit[0].began_ns - began) / 1e6
     bench.wait_online()
@@ -160,6 +160,8 @@ def four_strips(bench):
     for pin in FURTHER_STRIP_PINS:
         bench.console(f'config lights.strips.on_{pin} {{"pin": {pin}, "count": 250}}')
     bench.console('config encoders.knob {{"pin_a": {}, "pin_b": {}}}'.format(*KNOB_PINS))
+    bench.power_cycle()  # it may have let go of the hub, for the room to check all that
+    bench.wait_online()
     yield from hands_on_a_rainbow(bench)
 
 

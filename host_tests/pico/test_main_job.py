@@ -70,7 +70,7 @@ def test_a_power_cut_keeps_the_look_and_the_key(bench):
     bench.call("lights.set_color", color="red")
     before = shown(bench)
     bench.board.run(5)  # a look is saved once it has stood for a while
-    bench.board.power_on()
+    bench.power_cycle()
     bench.wait_online()
     assert shown(bench) == before
     status = bench.console("status")

@@ -46,6 +46,10 @@ class Workbench:
             RAWTOH_TOKEN=self.hub.issue_token(),
         )
 
+    def power_cycle(self):
+        self._registrations = self.hub.registrations
+        self.board.power_on()
+
     def wait_online(self):
         """For a sign-in since the last wait."""
         self.board.until(lambda: self.hub.registrations > self._registrations, 60)
