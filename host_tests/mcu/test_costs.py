@@ -72,7 +72,8 @@ def measured(text):
         if "realtime" in text:
             board.datagram(4048, ddp([(9, 9, 9)] * 300))
             board.run(100)
-        return board.heap().used
+        # The table of names doubles now and then, which is no one feature's doing.
+        return board.heap().used - board.names().unused_bytes
 
 
 @pytest.mark.parametrize("name", CASES)

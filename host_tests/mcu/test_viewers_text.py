@@ -1,7 +1,6 @@
 """MicroPython keeps for good each character that a loop or an index takes out of a str."""
 
 import json
-import re
 from itertools import count, islice
 
 from mcu import trials
@@ -23,12 +22,6 @@ def calls_with(text):
             yield method["name"], usual | {name: [text()] * 2 if "items" in schema else text()}
 
 
-def names_kept(board):
-    start = len(board.screen)
-    board.evaluate("__import__('micropython').qstr_info()")
-    return int(re.search(r"n_qstr=(\d+)", board.screen[start:])[1])
-
-
 def test_characters_never_seen_before_leave_nothing_in_the_heap():
     chinese, emoji = map(chr, count(0x4E00)), map(chr, count(0x1F300))
 
@@ -46,5 +39,5 @@ def test_characters_never_seen_before_leave_nothing_in_the_heap():
                 board.call("display.set_text", text=text())
                 board.call("lights.get_state")
                 board.run(5000)
-            kept.append(names_kept(board))
+            kept.append(board.names().kept)
         assert kept[0] == kept[1]

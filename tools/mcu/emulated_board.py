@@ -1,6 +1,7 @@
 """The whole firmware under qemu, as the build compiles it for a chip, on a virtual clock."""
 
 import json
+import re
 import resource
 import struct
 import subprocess
@@ -20,6 +21,7 @@ _DESK = Path(__file__).parent / "desk"
 _HEAD = struct.Struct("<II")
 _CONSOLE, _MACHINE_CODE, _MESSAGE = range(3)
 _WIRES_PORT = 1
+_BYTES_PER_NAME = 6
 _TURN_MS = 100
 _PATIENCE_MS = 120_000
 
@@ -52,6 +54,13 @@ class Heap(NamedTuple):
     tls: int
     tls_peak: int
     machine_code: int  # all that was ever loaded
+
+
+class Names(NamedTuple):
+    """Those that MicroPython has interned, the fakes' too."""
+
+    kept: int
+    unused_bytes: int  # of their table
 
 
 class Work(NamedTuple):
@@ -200,6 +209,12 @@ class EmulatedBoard:
 
     def heap(self) -> Heap:
         return Heap(*self.evaluate("mcu.heap_figures()"))
+
+    def names(self) -> Names:
+        start = len(self.screen)
+        self.evaluate("__import__('micropython').qstr_info()")
+        _, kept, text_bytes, all_bytes = map(int, re.findall(r"=(\d+)", self.screen[start:]))
+        return Names(kept, all_bytes - text_bytes - kept * _BYTES_PER_NAME)
 
     def turns_of(self, action: Callable[[], object]) -> list[Work]:
         """The work of each turn of the event loop meanwhile."""

@@ -78,6 +78,8 @@ def _pace_collections(board: Board, plan: Table) -> None:
 
 
 async def _switch(board: Board, plan: Table, resting: list) -> list[str]:
+    overlays.drop()
+    await asyncio.sleep_ms(0)
     _pace_collections(board, plan)
     overlays.drop()
     await before_long_step()

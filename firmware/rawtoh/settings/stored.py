@@ -55,8 +55,9 @@ def _checked(settings: Table) -> Steps:
     from .checks import Resolved
 
     yield
-    from rawtoh.system import build  # noqa: F401
+    from rawtoh.system import build
 
+    del build  # or it could not be unloaded
     yield
     resolved = Resolved(_features(), _read_interface)
     yield True

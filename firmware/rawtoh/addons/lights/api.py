@@ -4,7 +4,7 @@ import asyncio
 
 from micropython import const
 
-from rawtoh.system.steps import in_steps
+from rawtoh.system.steps import LONG_STEP, TURN, in_steps
 
 from .color import parse
 from .looks import Solid
@@ -278,6 +278,16 @@ def setup(addon: Addon) -> None:
         from .refit import reconfigure
 
         return reconfigure(stage, settings)
+
+    def before_settings(*_: object) -> Steps:
+        if stage.unsaved:
+            yield from _saving(stage)
+            yield TURN
+        from . import layout  # noqa: F401
+
+        yield LONG_STEP
+
+    addon.board.registry.loaders[addon] = before_settings
 
     from .startup import start  # first, since stop() needs the fields that it sets at once
 

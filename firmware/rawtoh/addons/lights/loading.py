@@ -3,7 +3,7 @@
 # ruff: noqa: F401
 from micropython import const
 
-from rawtoh.system.steps import LONG_STEP, TURN
+from rawtoh.system.steps import LONG_STEP
 
 from .color import parse
 
@@ -21,15 +21,13 @@ _MAX_COLORS = const(8)
 
 
 def steps(stage: Stage, work: str, params: Any) -> Steps:
-    """For a method of the lights, for new `settings`, or for the stage's `show` or `alert`."""
+    """For a method of the lights, or for the stage's `show` or `alert`."""
     if work.endswith("_preset"):
         yield from _for_presets(work)
     elif work == "lights.get_state":
         from . import report
 
         yield
-    elif work == "settings":
-        yield from _for_settings(stage)
     elif work == "lights.set_pixels":
         from .picture import read_ahead
 
@@ -87,17 +85,3 @@ def _for_presets(method: str) -> Steps:
         yield
         yield from _for_effects()
         yield LONG_STEP
-
-
-def _for_settings(stage: Stage) -> Steps:
-    if stage.unsaved:
-        from .memory import saving
-
-        yield from saving(stage)
-        yield TURN
-    from . import layout
-
-    yield
-    from . import refit
-
-    yield LONG_STEP

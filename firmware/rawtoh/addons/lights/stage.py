@@ -136,12 +136,12 @@ class Stage:
             zone.moving = True
         update(self)
 
-    def loading(self, work: Any, params: Any) -> Steps:
+    def loading(self, work: str, params: Any) -> Steps:
         """A loader for the registry. Other features ask for "show" or "alert"."""
         from .loading import steps
 
         yield
-        yield from steps(self, "settings" if work is self.addon else work, params)
+        yield from steps(self, work, params)
 
     def register(self, kind: str, revive: Callable[[dict], Look]) -> None:
         from .records import wake_waiting

@@ -37,7 +37,7 @@ def start(stage: Stage, addon: Addon) -> None:
     stage.now = stage.changed_at = stage.due = ticks_ms()
     update(stage)
     registry = addon.board.registry
-    loading = registry.loaders[addon] = stage.loading
+    loading = stage.loading
     for name, (_, _, owner) in registry.methods.items():
         if owner is addon and name.partition(".")[2] in _HEAVY:
             registry.loaders[name] = loading
