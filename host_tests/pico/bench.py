@@ -198,13 +198,21 @@ def report(rows):
         print(f"{label:52}{value:>10,.{1 if isinstance(value, float) else 0}f}", flush=True)
 
 
+PARTS = install, power_on, heap, calls, frames, stalls, handshakes, four_strips, upkeep
+
+
 def main(image):
     with tempfile.TemporaryDirectory() as folder:
         bench = Workbench(image, Path(folder))
         for pin in KNOB_PINS:
             bench.board.drive(pin, True)
-        for rows in install, power_on, heap, calls, frames, stalls, handshakes, four_strips, upkeep:
-            report(rows(bench))
+        try:
+            for rows in PARTS:
+                report(rows(bench))
+        except Exception as error:
+            error.add_note("\n".join(bench.hub_log))
+            error.add_note(bench.board.usb.output.decode(errors="replace"))
+            raise
         bench.close()
 
 

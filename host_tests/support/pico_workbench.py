@@ -1,5 +1,7 @@
 """An emulated Pico W with a strip, a button and a hub that speaks TLS."""
 
+from collections import deque
+
 from pico import command_line, network
 from pico.board import PicoW
 from rawtoh_board.hub import Hub
@@ -16,6 +18,7 @@ class Workbench:
         self.board = PicoW(image)
         self.strip = self.board.strip(STRIP_PIN)
         self.hub = None
+        self.hub_log = deque(maxlen=10)
         self._registrations = 0
         self.board.drive(BUTTON_PIN, True)
         self.board.power_on()
@@ -28,6 +31,9 @@ class Workbench:
         context = server_context(chain, HUB_NAME)
         context.sni_callback = lambda link, *_: setattr(link, "context", self._context)
         self.hub = Hub(ssl_context=context, subscribe=events)
+        self.hub.listeners.append(
+            lambda entry: self.hub_log.append(f"{self.board.loop.time():.1f} s: {entry.text[:80]}")
+        )
         self.board.wait(self.hub.start())
         self.board.network.open_ports.add(self.hub.port)
 
