@@ -33,6 +33,23 @@ def test_rules_keep_their_order_when_the_first_has_code_to_load(rig):
         assert board.call("lights.get_state")["zones"][0]["look"] == "solid"
 
 
+def test_rules_keep_up_with_a_knob_that_is_faster_than_their_steps(rig):
+    turn = {"on": "encoder.turned", "call": "lights.set_progress"}
+    board = rig.board({"rules": {"bar": turn | {"params": {"value": "$value", "max": 100}}}})
+
+    def slow(*_):
+        for _ in range(5):
+            rig.loop.skip_us(20_000)
+            yield board.module("rawtoh.system.steps").TURN
+
+    board.app.board.registry.loaders["lights.set_progress"] = slow
+    for _ in range(60):
+        board.app.board.registry.events["encoder.turned"].tell({"value": 10})
+    board.app.board.registry.events["encoder.turned"].tell({"value": 50})
+    rig.run(600)
+    assert board.call("lights.get_state")["zones"][0]["progress"] == 0.5
+
+
 def test_no_overlay_is_dropped_between_steps(rig):
     board = rig.board()
     registry = board.app.board.registry

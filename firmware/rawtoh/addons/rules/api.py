@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # A task that a call woke emits just after the call has ended.
 _AFTERMATH_MS = const(20)
+_LONGEST_QUEUE = const(4)
 
 
 def setup(addon: Addon) -> None:
@@ -25,6 +26,7 @@ def setup(addon: Addon) -> None:
     being_called: list[str] = []
     # In order: a call that has steps before it, and those that came after.
     waiting: list[tuple[str, dict, dict]] = []
+    queued = asyncio.Event()
     firing = False  # one of those. What it sets off does not wait, or a circle would never end
 
     def listener(name: str, rule: dict) -> Callable[[dict], Awaitable | None]:
@@ -36,17 +38,24 @@ def setup(addon: Addon) -> None:
             params = parameters(rule, payload)
             if not firing and (waiting or rule["call"] in registry.loaders):
                 waiting.append((name, rule, params))
-                return None if waiting[1:] else work_off()
+                return queued.set()
             return fire(name, rule, params)
 
         return on_event
+
+    async def serve() -> None:
+        while True:
+            await queued.wait()
+            await work_off()
+            queued.clear()
 
     async def work_off() -> None:
         nonlocal firing
         while waiting:
             _, rule, params = waiting[0]
             try:
-                await registry.prepare(rule["call"], params)
+                if len(waiting) <= _LONGEST_QUEUE:  # or a spinning knob would outrun the steps
+                    await registry.prepare(rule["call"], params)
             except Exception:
                 pass  # the call meets it too, and reports it
             firing = True
@@ -83,5 +92,6 @@ def setup(addon: Addon) -> None:
         elif earlier.startswith(name + " "):
             del notices["rules"]
 
+    addon.start(serve())
     for name in sorted(addon.settings):
         addon.listen(addon.settings[name]["on"], listener(name, addon.settings[name]))
