@@ -24,6 +24,7 @@ from pico.usb import UsbSerial
 NS_PER_CYCLE = 8
 _SLICE_S = 0.001  # the longest that the board runs without the loop looking at its sockets
 _NEVER = 1 << 62  # when a PIO is due whose state machines all wait
+_SEQUENCE_AT = 4
 _PIO_TIME_UNITS = 256  # to a cycle
 
 _Result = TypeVar("_Result")
@@ -43,6 +44,7 @@ class PicoW:
         )
         radio.bus.nat_bridge = self.network  # type: ignore
         self.loop = _BoardLoop(self)
+        _bound_credit(radio.bus)
         self._simulator = self._device.simulator
         self._simulator.bind_loop(self.loop)
         self._slice_end = self.chip.clock.create_alarm(self._simulator.stop)
@@ -101,6 +103,20 @@ class PicoW:
         if pio.next_due_fp < _NEVER and not pio.stopped:
             cycles = -((pio.cycle_fp - pio.next_due_fp) // _PIO_TIME_UNITS)
             self._pio_step.schedule(max(1, cycles) * NS_PER_CYCLE)
+
+
+def _bound_credit(bus: Any) -> None:
+    """The radio tells its driver up to which 8-bit sequence number it may send.
+
+    rp2040py adds one for each frame received as well, and a lead of 256 is none: sending stops.
+    """
+    write = bus._write_wlan
+
+    def write_and_grant(frame: bytes) -> None:
+        bus._bus_data_credit = (frame[_SEQUENCE_AT] + 1) & 0xFF
+        write(frame)
+
+    bus._write_wlan = write_and_grant
 
 
 class _BoardSelector(selectors.DefaultSelector):

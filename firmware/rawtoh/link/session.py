@@ -45,8 +45,7 @@ class Closed(Exception):
 def _before_long_message(size: int) -> Steps:
     """TLS has just decrypted all of it. Strewn among garbage, a huge one leaves no large block."""
     yield TURN
-    from rawtoh.protocol import long_json  # noqa: F401
-
+    jsonrpc.long_reader()
     yield LONG_STEP if size > _HUGE_MESSAGE else None
 
 

@@ -11,6 +11,10 @@ from micropython import const
 from rawtoh.protocol.scanner import ESCAPED, scan_json
 from rawtoh.protocol.strict_json import dumps
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 PARSE_ERROR = const(-32700)
 INVALID_REQUEST = const(-32600)
 METHOD_NOT_FOUND = const(-32601)
@@ -22,6 +26,8 @@ HARDWARE_ERROR = const(-32000)
 # What is neither has the method "". A body that is an RpcError is the error to answer with,
 # or the one that was answered.
 Message = namedtuple("Message", ("id", "method", "body"))
+
+_read_long: Callable[[list[bytes]], Message] | None = None
 
 
 class RpcError(Exception):
@@ -39,9 +45,17 @@ def parse(pieces: list[bytes]) -> Message:
             if "id" in members:
                 members["id"] = b"%d" % members["id"] if kind is int else dumps(members["id"])
             return as_message(members)
-    from rawtoh.protocol.long_json import read_message
+    return long_reader()(pieces)
 
-    return read_message(pieces)
+
+def long_reader() -> Callable[[list[bytes]], Message]:
+    """Kept, since an import takes a Pico half a millisecond even when it has nothing to load."""
+    global _read_long
+    if not _read_long:
+        from rawtoh.protocol.long_json import read_message
+
+        _read_long = read_message
+    return _read_long
 
 
 def as_message(members: dict) -> Message:

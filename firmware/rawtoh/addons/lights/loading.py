@@ -29,8 +29,9 @@ def steps(stage: Stage, work: str, params: Any) -> Steps:
 
         yield
     elif work == "lights.set_pixels":
-        from .picture import read_ahead
+        from .picture import read_ahead, stay_ready
 
+        stay_ready(stage, work)
         yield
         yield from read_ahead(stage, params)
     else:

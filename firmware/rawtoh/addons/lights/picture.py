@@ -89,6 +89,11 @@ class _Read:
         return len(self.colors)
 
 
+def stay_ready(stage: Stage, method: str) -> None:
+    """This module stays, so a stream of pictures need not go through loading.py."""
+    stage.addon.board.registry.loaders[method] = lambda _, params: read_ahead(stage, params)
+
+
 def read_ahead(stage: Stage, params: Any) -> Steps:
     """What is too long or of the wrong type is left for the call to refuse."""
     texts: Any = type(params) is dict and params.get("colors")
