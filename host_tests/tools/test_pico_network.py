@@ -1,6 +1,7 @@
 """The emulated Pico W reaches only the loopback ports that a test opens to it."""
 
 import socket
+import struct
 
 import pytest
 from rp2040py.external.cyw43 import nat, net
@@ -47,3 +48,13 @@ def test_udp_never_leaves(board):
         send(board, net.IP_PROTO_UDP, net.pack_udp(*ENDS, 5000, server.getsockname()[1], b"hello"))
         with pytest.raises(BlockingIOError):
             server.recv(100)
+
+
+def test_the_radio_lets_its_driver_send_however_much_it_has_received(board):
+    bus = board.radio.bus
+    for sent in range(300):
+        bus.queue_rx_ethernet_frame(bytes(60))
+        sequence, data_channel = sent & 0xFF, 2
+        bus._write_wlan(struct.pack("<2H2B6x", 12, ~12 & 0xFFFF, sequence, data_channel))
+        credit = bus._rx_queue[-1][9]
+        assert 0 < (credit - sequence - 1) & 0xFF <= 20

@@ -121,23 +121,25 @@ def _reading(texts: Any, colors: array) -> Steps:
     known = {}
     slow, read = 0, parse
     for batch in texts.batches() if hasattr(texts, "batches") else _quoted(texts):
-        cursor[_AT] = 0
-        while begun or _read_hex(cursor[_AT], batch, len(batch), colors, cursor):
+        cursor[_AT], size = 0, len(batch)
+        while begun or _read_hex(cursor[_AT], batch, size, colors, cursor):
             start = cursor[_AT]
-            end = _next_quote(batch, start + (not begun), len(batch))
+            end = _next_quote(batch, start + (not begun), size)
             item = begun + batch[start : end + 1]
-            if end == len(batch):
+            if end == size:
                 begun = item
                 break
             if not begun or _read_hex(0, item, len(item), colors, cursor):
-                slow += 1 if item in known else _NEW_ITEM
-                if item not in known:
+                color = known.get(item)
+                if color is None:
                     if len(known) == _REMEMBERED:
                         from .spelling import read  # with so many, parse() remembers none
 
                         known.clear()
-                    known[item] = read(item[1:-1].decode())
-                colors[cursor[_INDEX]] = known[item]
+                    color = known[item] = read(item[1:-1].decode())
+                    slow += _NEW_ITEM
+                slow += 1
+                colors[cursor[_INDEX]] = color
                 cursor[_INDEX] += 1
                 if slow >= _ITEMS_PER_STEP:
                     slow = 0
