@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 OVERLAY = True
 
 # Other tasks get a turn this often during a long paste.
-_KEYS_PER_TURN = const(32)
+_KEYS_PER_TURN = const(64)
 
 
 async def read_line(reader: Any, key: bytes) -> tuple[bytes | None, bytes]:
