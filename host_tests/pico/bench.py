@@ -1,4 +1,4 @@
-"""Times the firmware on an emulated Pico W at 125 MHz: make bench-pico IMAGE=FILE
+"""Times the firmware on an emulated Pico W at 125 MHz: make bench-pico IMAGE=FILE [ARGS=PART]
 
 Times are the board's own, counted in cycles. The hub and the network take none, and neither do
 the flash memory's erases and cache misses, which the emulator lacks.
@@ -201,14 +201,15 @@ def report(rows):
 PARTS = install, power_on, heap, calls, frames, stalls, handshakes, four_strips, upkeep
 
 
-def main(image):
+def main(image, chosen):
     with tempfile.TemporaryDirectory() as folder:
         bench = Workbench(image, Path(folder))
         for pin in KNOB_PINS:
             bench.board.drive(pin, True)
         try:
             for rows in PARTS:
-                report(rows(bench))
+                if rows is install or not chosen or rows.__name__ in chosen:
+                    report(rows(bench))
         except Exception as error:
             error.add_note("\n".join(bench.hub_log))
             error.add_note(bench.board.usb.output.decode(errors="replace"))
@@ -217,4 +218,4 @@ def main(image):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -22,6 +22,8 @@ async def apply(board: Board, changes: Table, plan: Table) -> None:
         failed = await _switch(board, plan, resting)
         if failed:
             cause = board.loader.failures[failed[0]]
+            if cause.startswith("MemoryError") and board.state == "online":
+                raise MemoryError  # so that it is tried again without the link
             raise ValueError("nothing was changed, as %s could not start: %s" % (failed[0], cause))
         await _save(changes, plan)
     except Exception:
