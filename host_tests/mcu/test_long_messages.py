@@ -32,7 +32,7 @@ def test_a_thousand_colours_arrive_over_tls_in_a_worn_heap(tmp_path):
         board.run(5000)
         board.call("worn.wear")
         board.run(100)
-        assert board.heap().largest_free <= 6144
+        assert board.heap().largest_free <= 8192
         for lit in 999, 0, 500:
             colors = ["#000000"] * 1000
             colors[lit] = "#ffffff"

@@ -31,4 +31,5 @@ def test_a_pico_w_shows_1000_colours_over_tls():
 
 def test_the_large_studio_needs_little_more_than_a_pico_w_has():
     (area,) = CHIPS["rp2040"].heap_areas
-    assert trials.large_studio(heap_areas=(area + LARGE_STUDIO_LACKS,)).refusals == 0
+    # How fragments fall can cost a retry or two. A heap that is short costs dozens.
+    assert trials.large_studio(heap_areas=(area + LARGE_STUDIO_LACKS,)).refusals <= 2

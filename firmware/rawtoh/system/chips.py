@@ -20,7 +20,7 @@ _LEAST_GARBAGE_BYTES = const(6 * 1024)
 class Chip:
     port = "esp32"
     # What is left of the heap for add-ons, after the core, TLS and the room to work in.
-    addon_heap = 56 * 1024
+    addon_heap = 57 * 1024
     # Collected this often. Left to fill up, a heap ends with live objects all over it.
     garbage_bytes = 24 * 1024
     last_pin: int
@@ -39,7 +39,7 @@ class Chip:
 
 
 class _Esp32(Chip):
-    addon_heap = 40 * 1024
+    addon_heap = 41 * 1024
     garbage_bytes = 4 * 1024
     last_pin = 39
     unusable_pins = {_FLASH: range(6, 12), _SERIAL: (1, 3), _ABSENT: (24, 28, 29, 30, 31)}
@@ -79,7 +79,7 @@ class _Esp32C3(Chip):
 
 class _Rp2040(Chip):
     port = "rp2"
-    addon_heap = 68 * 1024
+    addon_heap = 69 * 1024
     last_pin = 29
     unusable_pins = {"is wired to the radio": (23, 24, 25, 29)}
     analog_pins = (26, 27, 28)

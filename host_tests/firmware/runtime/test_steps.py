@@ -122,3 +122,13 @@ def test_the_limit_on_garbage_follows_the_profile_both_ways(rig):
     for count in 1000, 30:
         board.console(f"config lights.count {count}")
     assert 6 * 1024 <= limits[0] < limits[1] == 24 * 1024
+
+
+def test_an_addon_with_no_room_to_start_gets_the_heap_of_the_link(rig, tmp_path):
+    source = "def setup(addon):\n    if addon.board.state == 'online':\n        raise MemoryError\n"
+    (tmp_path / "big.py").write_text(source)
+    board = rig.board(addons={"big": tmp_path / "big.py"})
+    rig.connect(board)
+    assert board.console("config addons.big.size 2") == 2
+    rig.until(lambda: board.state == "online")
+    assert not board.status["failed_addons"]

@@ -99,7 +99,7 @@ def read_ahead(stage: Stage, params: Any) -> Steps:
     texts: Any = type(params) is dict and params.get("colors")
     is_list = type(texts) is list and all(type(text) is str for text in texts)
     if (is_list or hasattr(texts, "batches")) and len(texts) <= _leds(stage):
-        yield None if is_list else TURN
+        yield TURN
         read = _Read(len(texts))
         yield from _reading(texts, read.colors)
         params["colors"] = read

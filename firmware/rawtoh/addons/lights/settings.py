@@ -76,7 +76,7 @@ def resolve(settings: Table, pins: Pins) -> Table:
 def heap(lights: Table) -> int:
     strips = [lights] + list(lights["strips"].values())
     zones = max(len(lights["zones"]), len(strips))
-    cost = 19_000 + 400 * len(strips) + 950 * zones + (2000 if zones > 1 else 0)
+    cost = 19_900 + 400 * len(strips) + 950 * zones + (2000 if zones > 1 else 0)
     for strip in strips:
         # Words for two marks and three pictures, the wire's bytes, and a panel's route.
         cost += strip["count"] * (20 + len(strip["order"]) + (2 if strip["width"] else 0))
